@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(CURDIR)/node_modules/.bin:$(PATH)
+SOLIDITY := "contracts/**/*.sol"
+
+.PHONY: setup build demo test test-deep bench lint format lock
+
+setup: .venv/.installed node_modules/.installed
+	@$(BIN)/python -m tools.install_toolchain
+
+.venv/.installed: requirements.lock pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	test -x $(BIN)/uv || $(BIN)/pip install --quiet $$(grep -o '^uv==[0-9.]*' requirements.lock)
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --editable .
+	@touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --silent
+	@touch $@
+
+build: setup
+	@$(BIN)/python -m tools.build
+
+demo: setup
+	@$(BIN)/memebeasts demo
+
+test: build
+	$(BIN)/ape test -n 2 --dist loadfile
+
+test-deep: build
+	HYPOTHESIS_PROFILE=deep $(BIN)/ape test -n 2 --dist loadfile
+
+bench: build
+	$(BIN)/python -m bench
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npx solhint --disc --noPoster --max-warnings 0 $(SOLIDITY)
+	npx prettier --check $(SOLIDITY)
+
+format: setup
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format --quiet .
+	npx prettier --log-level warn --write $(SOLIDITY)
+
+lock: setup
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--generate-hashes --no-header --no-annotate --output-file requirements.lock

@@ -1,0 +1,34 @@
+name: memebeasts
+
+dependencies:
+  - name: openzeppelin
+    npm: "@openzeppelin/contracts"
+    version: 5.7.0
+    config_override:
+      contracts_folder: "."
+  - name: solady
+    npm: solady
+    version: 0.1.26
+    config_override:
+      contracts_folder: src
+
+solidity:
+  version: 0.8.39
+  import_remapping:
+    - "@openzeppelin/contracts=openzeppelin/5.7.0"
+  evm_version: cancun
+  via_ir: true
+  optimization_runs: 10000
+
+ethereum:
+  default_network: local
+  local:
+    default_provider: foundry
+
+# Without `auto`, Ape joins whatever already listens on port 8545.
+foundry:
+  host: auto
+
+test:
+  # tests/conftest.py rewinds the chain itself, so that Hypothesis examples can do the same.
+  isolation: false

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: MIT
+pragma solidity 0.8.39;
+
+import {Designs} from "./Design.sol";
+
+/// @notice One card in one word. Zero means that there is no such card.
+/// @dev Bits, lowest first:
+///
+///      0-3   power          12     faded         60-91   times transferred
+///      4-5   element        13-16  level         94-95   `Slots.CARD`
+///      6     gilded         20-59  token id      96-255  owner
+///      7-11  the design's index in its level
+///
+/// Bits 0-11 are the card's roll. Elements are 0 fire, 1 water and 2 grass.
+type Card is uint256;
+
+using CardLib for Card global;
+
+/// @title Slots
+/// @notice The tag in bits 94-95 that tells apart the three kinds of word that Cards stores.
+library Slots {
+    uint256 internal constant REQUEST = 1 << 94;
+    uint256 internal constant BOX = 2 << 94;
+    uint256 internal constant CARD = 3 << 94;
+
+    function kind(uint256 word) internal pure returns (uint256) {
+        return word & (3 << 94);
+    }
+
+    /// @dev A word of the given kind that belongs to `holder` and holds nothing else yet.
+    function heldBy(uint256 tag, address holder) internal pure returns (uint256) {
+        return (uint256(uint160(holder)) << 96) | tag;
+    }
+
+    function holderOf(uint256 word) internal pure returns (address) {
+        return address(uint160(word >> 96));
+    }
+}
+
+/// @title CardLib
+/// @notice Builds and reads the packed `Card`.
+library CardLib {
+    uint256 private constant TRANSFERS = uint256(type(uint32).max) << 60;
+
+    function pack(
+        address owner_,
+        uint256 id_,
+        uint256 level_,
+        uint256 roll,
+        bool faded_
+    ) internal pure returns (Card) {
+        uint256 traits = (level_ << 13) | (faded_ ? 1 << 12 : 0) | roll;
+        return Card.wrap(Slots.heldBy(Slots.CARD, owner_) | (id_ << 20) | traits);
+    }
+
+    function exists(Card card) internal pure returns (bool) {
+        return Card.unwrap(card) != 0;
+    }
+
+    function owner(Card card) internal pure returns (address) {
+        return Slots.holderOf(Card.unwrap(card));
+    }
+
+    function id(Card card) internal pure returns (uint256) {
+        return uint40(Card.unwrap(card) >> 20);
+    }
+
+    /// @dev Changes with every transfer, so a card that left and came back can be told apart.
+    function transfers(Card card) internal pure returns (uint256) {
+        return uint32(Card.unwrap(card) >> 60);
+    }
+
+    function level(Card card) internal pure returns (uint256) {
+        return (Card.unwrap(card) >> 13) & 15;
+    }
+
+    function design(Card card) internal pure returns (uint256) {
+        return Designs.number(level(card), (Card.unwrap(card) >> 7) & 31);
+    }
+
+    function power(Card card) internal pure returns (uint256) {
+        return Card.unwrap(card) & 15;
+    }
+
+    function element(Card card) internal pure returns (uint256) {
+        return (Card.unwrap(card) >> 4) & 3;
+    }
+
+    function gilded(Card card) internal pure returns (bool) {
+        return Card.unwrap(card) & (1 << 6) != 0;
+    }
+
+    function faded(Card card) internal pure returns (bool) {
+        return Card.unwrap(card) & (1 << 12) != 0;
+    }
+
+    function handedTo(Card card, address to) internal pure returns (Card) {
+        unchecked {
+            uint256 word = Card.unwrap(card);
+            uint256 counted = (word + (1 << 60)) & TRANSFERS;
+            return Card.wrap(Slots.heldBy(Slots.CARD, to) | counted | (word & ((1 << 60) - 1)));
+        }
+    }
+}

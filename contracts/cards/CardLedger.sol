@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: MIT
+pragma solidity 0.8.39;
+
+import {ERC721} from "@openzeppelin/contracts/token/ERC721/ERC721.sol";
+
+import {Box, BoxLib} from "./Box.sol";
+import {Card, CardLib, Slots} from "./Card.sol";
+import {Request} from "./Request.sol";
+
+/// @title CardLedger
+/// @notice Who owns which card: OpenZeppelin's ERC721 over storage that takes one slot per mint,
+/// however many cards it holds.
+/// @dev Request `n` lives in slot `10n`, and its reveal overwrites that slot. A single card takes
+/// the id `10n` and stays there for life. A box's cards take the ids `10n + 1` to `10n + 7` and
+/// share the slot, until a transfer moves one out to the slot of its own id.
+abstract contract CardLedger is ERC721 {
+    /// @dev The two share a slot so that a first box pays for one new slot instead of two.
+    struct Account {
+        uint64 balance;
+        uint64 lastBoxAt;
+    }
+
+    /// @notice The most requests that one `scan` covers.
+    uint256 public constant MAX_SCAN = 500;
+
+    uint256 private constant IDS_PER_REQUEST = 10;
+
+    mapping(uint256 id => uint256 word) private _slots;
+    mapping(address holder => Account) private _accounts;
+
+    /// @notice A scan covers 500 requests at most, not `count`.
+    error ScanTooLong(uint256 count);
+
+    /// @inheritdoc ERC721
+    function balanceOf(address owner) public view override returns (uint256) {
+        if (owner == address(0)) revert ERC721InvalidOwner(address(0));
+        return _accounts[owner].balance;
+    }
+
+    /// @notice When a player last opened a box.
+    /// @param player The player.
+    /// @return The block's timestamp, or 0 if they never have.
+    function lastBoxAt(address player) external view returns (uint256) {
+        return _accounts[player].lastBoxAt;
+    }
+
+    /// @notice A card with its owner and traits.
+    /// @param id The token id.
+    /// @return The packed card, or zero if it is burned or not minted.
+    function cardOf(uint256 id) public view returns (Card) {
+        uint256 place = id % IDS_PER_REQUEST;
+        if (place != 0) {
+            Box box = _boxHolding(id, place);
+            if (Box.unwrap(box) != 0) return box.cardAt(place, id);
+        }
+        uint256 word = _slots[id];
+        return Card.wrap(Slots.kind(word) == Slots.CARD ? word : 0);
+    }
+
+    /// @notice Several cards at once.
+    /// @param ids The token ids.
+    /// @return cards What `cardOf` gives for each.
+    function cardsOf(uint256[] calldata ids) external view returns (Card[] memory cards) {
+        cards = new Card[](ids.length);
+        for (uint256 i = 0; i < ids.length; ++i) cards[i] = cardOf(ids[i]);
+    }
+
+    /// @notice A request that waits for its reveal.
+    /// @param number The request's number.
+    /// @return The packed request, or zero if it is revealed or was never made.
+    function requestOf(uint256 number) public view returns (Request) {
+        if (number > type(uint40).max) return Request.wrap(0);
+        uint256 word = _slots[_firstSlot(number)];
+        return Request.wrap(Slots.kind(word) == Slots.REQUEST ? word : 0);
+    }
+
+    /// @notice Lists cards and waiting requests a page at a time, with no indexer.
+    /// @param holder Whose to list, or the zero address for everyone's.
+    /// @param first The number of the first request to look at. They count from 1.
+    /// @param count How many requests to look at.
+    /// @return cards The holder's cards that those requests minted.
+    /// @return waiting The numbers of the holder's requests that are not revealed yet.
+    function scan(
+        address holder,
+        uint32 first,
+        uint256 count
+    ) external view returns (Card[] memory cards, uint256[] memory waiting) {
+        if (count > MAX_SCAN) revert ScanTooLong(count);
+        cards = new Card[](count * BoxLib.PLACES);
+        waiting = new uint256[](count);
+        uint256 found = 0;
+        uint256 waits = 0;
+        for (uint256 number = first; number < first + count; ++number) {
+            uint256 slot = _firstSlot(number);
+            uint256 word = _slots[slot];
+            if (Slots.kind(word) == Slots.REQUEST) {
+                if (_belongs(word, holder)) waiting[waits++] = number;
+                continue;
+            }
+            uint256 last = Slots.kind(word) == Slots.BOX ? slot + BoxLib.PLACES : slot;
+            for (uint256 id = slot; id <= last; ++id) {
+                Card card = cardOf(id);
+                if (card.exists() && _belongs(Card.unwrap(card), holder)) cards[found++] = card;
+            }
+        }
+        // Shortens both arrays to what was found.
+        assembly ("memory-safe") {
+            mstore(cards, found)
+            mstore(waiting, waits)
+        }
+    }
+
+    function _ownerOf(uint256 id) internal view override returns (address) {
+        return cardOf(id).owner();
+    }
+
+    /// @dev Transfers and burns. A card that does not exist is left alone: every caller in ERC721
+    /// reverts on the zero address that this returns for it.
+    function _update(
+        address to,
+        uint256 id,
+        address auth
+    ) internal override returns (address from) {
+        Card card = cardOf(id);
+        from = card.owner();
+        if (auth != address(0)) _checkAuthorized(from, auth, id);
+        if (from == address(0)) return from;
+
+        _approve(address(0), id, address(0), false);
+        uint256 place = id % IDS_PER_REQUEST;
+        Box box = _boxHolding(id, place);
+        unchecked {
+            bool boxed = Box.unwrap(box) != 0;
+            if (boxed) _slots[id - place] = Box.unwrap(box.withRoll(place, 0));
+            --_accounts[from].balance;
+            if (to != address(0)) {
+                _slots[id] = Card.unwrap(card.handedTo(to));
+                ++_accounts[to].balance;
+            } else if (!boxed) {
+                delete _slots[id];
+            }
+        }
+
+        emit Transfer(from, to, id);
+    }
+
+    function _storeRequest(uint256 number, Request request) internal {
+        _slots[_firstSlot(number)] = Request.unwrap(request);
+    }
+
+    function _stampBox(address player) internal {
+        _accounts[player].lastBoxAt = uint64(block.timestamp);
+    }
+
+    /// @dev Never calls the recipient, who could otherwise refuse a poor roll.
+    function _mintBox(
+        uint256 number,
+        address to,
+        uint256 count,
+        uint256 rolls,
+        bool faded
+    ) internal {
+        uint256 slot = _firstSlot(number);
+        _slots[slot] = Slots.heldBy(Slots.BOX, to) | (faded ? BoxLib.FADED : 0) | rolls;
+        unchecked {
+            _accounts[to].balance += uint64(count);
+            for (uint256 place = 1; place <= count; ++place) {
+                emit Transfer(address(0), to, slot + place);
+            }
+        }
+    }
+
+    /// @dev Never calls the recipient either.
+    function _mintOne(
+        uint256 number,
+        address to,
+        uint256 level,
+        uint256 roll,
+        bool faded
+    ) internal {
+        uint256 id = _firstSlot(number);
+        _slots[id] = Card.unwrap(CardLib.pack(to, id, level, roll, faded));
+        unchecked {
+            ++_accounts[to].balance;
+        }
+        emit Transfer(address(0), to, id);
+    }
+
+    /// @dev Takes 1 from the power of a card that has at least 2. Power is a roll's lowest bits.
+    function _weaken(uint256 id) internal {
+        uint256 place = id % IDS_PER_REQUEST;
+        Box box = _boxHolding(id, place);
+        unchecked {
+            if (Box.unwrap(box) == 0) --_slots[id];
+            else _slots[id - place] = Box.unwrap(box.withRoll(place, box.rollAt(place) - 1));
+        }
+    }
+
+    /// @dev The box that a card is still in, or zero.
+    function _boxHolding(uint256 id, uint256 place) private view returns (Box) {
+        if (place == 0 || place > BoxLib.PLACES) return Box.wrap(0);
+        unchecked {
+            uint256 word = _slots[id - place];
+            bool inside = Slots.kind(word) == Slots.BOX && Box.wrap(word).rollAt(place) != 0;
+            return Box.wrap(inside ? word : 0);
+        }
+    }
+
+    function _firstSlot(uint256 number) private pure returns (uint256) {
+        unchecked {
+            return number * IDS_PER_REQUEST;
+        }
+    }
+
+    function _belongs(uint256 word, address holder) private pure returns (bool) {
+        return holder == address(0) || Slots.holderOf(word) == holder;
+    }
+}

@@ -1,0 +1,1 @@
+"""MemeBeasts off the chain: the rules, a client, services, the page and the commands."""

@@ -1,0 +1,5 @@
+"""The base of every failure that a user can cause or mend."""
+
+
+class GameError(Exception):
+    """Its message is one line that names the cause and, where there is one, the way out."""

@@ -1,0 +1,1 @@
+"""Long-running helpers around the chain. The game works without any of them."""
