@@ -24,12 +24,13 @@ COLUMNS = (*REQUIRED_COLUMNS, "weight", "colour", "emblem", "flavour")
 # Spreadsheets run a cell that starts with one of these; an apostrophe before it makes it text.
 # Apostrophes that the text itself has there get one more, so that reading can always drop one.
 _FORMULA = re.compile(r"'*[=+\-@]")
-# No third zero: `1.000` is a thousand in much of the world.
-_WHOLE_NUMBER = re.compile(r"\+?0*([0-9]{1,3})(?:[.,]0{1,2})?")
+# No third decimal: `1.000` is a thousand in much of the world.
+_NUMBER = re.compile(r"\+?[0-9]{1,9}([.,][0-9]{1,2}|(\.[0-9]+)?[eE]\+?0?[0-9])?")
 _HEX_COLOUR = re.compile(r"(?:#|0x)?([0-9a-f]{6})|#([0-9a-f]{3})")
 # Embeddings, overrides and isolates reorder the text around them.
 _REORDERING = frozenset(("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"))
 _STRAY_MARKS = dict.fromkeys((0x200B, 0xFEFF))  # Zero-width spaces, which pasting leaves behind.
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 def parse_design(cells: Mapping[str, str]) -> Design:
@@ -70,12 +71,17 @@ def tidy(cell: str) -> str:
 
 
 def title_key(title: str) -> str:
-    """Equal for titles that differ only in case, spacing, letter style or invisible marks."""
+    """Equal for titles that differ only in case, spacing, typography or invisible marks."""
     visible = "".join(letter for letter in title if unicodedata.category(letter) != "Cf")
-    return tidy(unicodedata.normalize("NFKC", visible)).casefold()
+    return tidy(unicodedata.normalize("NFKC", visible)).translate(_STRAIGHT_QUOTES).casefold()
 
 
-def is_showable(letter: str) -> bool:
+def showable(text: str) -> str:
+    """Text from the chain, where a curator may have added it without this reader's checks."""
+    return "".join(letter if _is_showable(letter) else "?" for letter in text)
+
+
+def _is_showable(letter: str) -> bool:
     """False for what XML cannot hold, and for what would take over a terminal or a line."""
     return not (
         unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
@@ -90,14 +96,14 @@ def quoted(cell: str) -> str:
 
 
 def _defused(text: str) -> str:
-    text = tidy(text)
+    text = showable(tidy(text))
     return "'" + text if _FORMULA.match(text) else text
 
 
 def _text(column: str, cell: str, max_bytes: int) -> str:
     text = cell.removeprefix("'") if _FORMULA.match(cell) else cell
     for letter in text:
-        if not is_showable(letter):
+        if not _is_showable(letter):
             raise GameError(f"the {column} holds the control character U+{ord(letter):04X}")
     size = len(text.encode())
     if size > max_bytes:
@@ -108,9 +114,11 @@ def _text(column: str, cell: str, max_bytes: int) -> str:
 
 
 def _number(column: str, cell: str, highest: int, *, also: str = "") -> int:
-    match = _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", cell).removeprefix("'"))
-    if match and 1 <= int(match[1]) <= highest:
-        return int(match[1])
+    digits = unicodedata.normalize("NFKC", cell).removeprefix("'")
+    if _NUMBER.fullmatch(digits):
+        value = float(digits.replace(",", "."))
+        if value.is_integer() and 1 <= value <= highest:
+            return int(value)
     found = quoted(cell) if cell else "empty"
     raise GameError(f"{column} is {found}, but must be a whole number from 1 to {highest}{also}")
 

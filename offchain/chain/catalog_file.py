@@ -1,6 +1,7 @@
 """Catalog files: CSV as spreadsheets save it. docs/catalog.md describes the format."""
 
 import csv
+import difflib
 import io
 import re
 from collections import Counter
@@ -27,7 +28,10 @@ MAX_ROWS_ABOVE_HEADER = 50
 _DEFAULT_CATALOG = Path(__file__).with_name("default_catalog.csv")
 _DELIMITERS = ",;\t|"
 _DELIMITER_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
-_OTHER_SPELLINGS = {"color": "colour", "flavor": "flavour"}
+_OTHER_SPELLINGS = {
+    **dict.fromkeys(("color", "frame colour", "frame color"), "colour"),
+    **dict.fromkeys(("flavor", "flavour text", "flavor text", "flavour line"), "flavour"),
+}
 
 
 class _RowError(GameError):
@@ -93,7 +97,8 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _holds_a_row(cell: str, delimiter: str) -> bool:
-    return "\n" in cell and cell.count(delimiter) >= len(REQUIRED_COLUMNS) - 1
+    later_lines = cell.split("\n")[1:]
+    return any(line.count(delimiter) >= len(REQUIRED_COLUMNS) - 1 for line in later_lines)
 
 
 def _find_header(text: str) -> _Header | None:
@@ -121,11 +126,22 @@ def _column_name(cell: str) -> str:
     return _OTHER_SPELLINGS.get(name, name)
 
 
-def _read_designs(text: str, header: _Header) -> list[Design]:
+def _check_header(header: _Header) -> None:
+    """Other columns are ignored, so a misspelt one would silently give way to its default."""
+    others = [name for name in header.names if name not in COLUMNS]
     for column in COLUMNS:
         if header.names.count(column) > 1:
             raise _RowError(header.row, f"the header has the column {column} twice")
+        if column not in header.names:
+            for name in difflib.get_close_matches(column, others, n=1, cutoff=0.8):
+                raise _RowError(
+                    header.row,
+                    f"the column {quoted(name)} looks like {column}; correct or remove it",
+                )
 
+
+def _read_designs(text: str, header: _Header) -> list[Design]:
+    _check_header(header)
     designs = []
     row_of_title: dict[str, int] = {}
     sizes: Counter[int] = Counter()
