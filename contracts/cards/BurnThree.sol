@@ -27,6 +27,7 @@ contract BurnThree is ERC2771Context {
     /// @notice Level 10 cards cannot be burned: there is no higher level.
     error TopLevel();
 
+    /// @notice Fixes the settings for good.
     /// @param forwarder The ERC-2771 forwarder.
     /// @param cards_ The collection.
     constructor(address forwarder, Cards cards_) ERC2771Context(forwarder) {

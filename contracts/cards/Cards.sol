@@ -72,6 +72,7 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
     /// @notice The entropy of request `number` does not exist yet. Try again shortly.
     error EntropyPending(uint256 number);
 
+    /// @notice Fixes the settings for good.
     /// @param forwarder The ERC-2771 forwarder.
     /// @param catalog_ The catalog.
     /// @param entropy_ The entropy source.

@@ -53,6 +53,7 @@ contract Catalog is Ownable2Step {
     /// @notice The catalog has no design `number`.
     error UnknownDesign(uint256 number);
 
+    /// @notice Starts an empty catalog.
     /// @param curator Who may add designs.
     constructor(address curator) Ownable(curator) {}
 

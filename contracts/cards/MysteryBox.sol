@@ -25,6 +25,7 @@ contract MysteryBox is ERC2771Context {
     /// @notice You have already opened a box. The next is ready at `readyAt`.
     error BoxRefilling(uint256 readyAt);
 
+    /// @notice Fixes the settings for good.
     /// @param forwarder The ERC-2771 forwarder.
     /// @param cards_ The collection.
     /// @param boxSize_ How many cards a box holds.

@@ -32,6 +32,7 @@ contract SeasonCounter is Ownable2Step, ERC2771Context {
     /// @notice The season changed too recently. It can advance again at `readyAt`.
     error SeasonCoolingDown(uint256 readyAt);
 
+    /// @notice Fixes the settings for good.
     /// @param forwarder The ERC-2771 forwarder.
     /// @param host The host.
     /// @param source_ Who moves the counter.

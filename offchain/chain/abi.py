@@ -1,0 +1,61 @@
+"""ABI encoding and decoding by entry, with structs read as dictionaries."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from eth_abi import abi as eth_abi
+from eth_utils.abi import collapse_if_tuple
+from eth_utils.address import to_checksum_address
+from eth_utils.crypto import keccak
+
+Entry = dict[str, Any]
+
+ZERO_ADDRESS = "0x" + "0" * 40
+
+
+@lru_cache(maxsize=65536)
+def checksummed(address: str) -> str:
+    return str(to_checksum_address(address))
+
+
+def types_of(fields: Sequence[Entry]) -> list[str]:
+    return [collapse_if_tuple(field) for field in fields]
+
+
+def signature_of(entry: Entry) -> str:
+    return f"{entry['name']}({','.join(types_of(entry['inputs']))})"
+
+
+def topic_of(entry: Entry) -> bytes:
+    return bytes(keccak(text=signature_of(entry)))
+
+
+def encode(fields: Sequence[Entry], values: Sequence[Any]) -> bytes:
+    return eth_abi.encode(types_of(fields), values)
+
+
+def decode(fields: Sequence[Entry], data: bytes) -> list[Any]:
+    # Strings are read as bytes, so that one with broken UTF-8 cannot make a whole page unreadable.
+    types = [name.replace("string", "bytes") for name in types_of(fields)]
+    values = eth_abi.decode(types, data)
+    return [
+        _plain(field, field["type"], value) for field, value in zip(fields, values, strict=True)
+    ]
+
+
+def decode_named(fields: Sequence[Entry], data: bytes) -> dict[str, Any]:
+    return dict(zip((field["name"] for field in fields), decode(fields, data), strict=True))
+
+
+def _plain(field: Entry, kind: str, value: Any) -> Any:
+    if kind.endswith("]"):
+        return [_plain(field, kind[: kind.rindex("[")], item) for item in value]
+    if kind == "tuple":
+        members = zip(field["components"], value, strict=True)
+        return {member["name"]: _plain(member, member["type"], item) for member, item in members}
+    if kind == "address":
+        return checksummed(value)
+    if kind == "string":
+        return value.decode(errors="replace")
+    return value

@@ -1,0 +1,205 @@
+"""The typed client: one deployed game, and what a player can do with its cards."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from offchain.chain import abi
+from offchain.chain.accounts import AccountChoice, Signer, find_address
+from offchain.chain.artifacts import artifact
+from offchain.chain.chain import Chain, Receipt
+from offchain.chain.contract import Call, Contract
+from offchain.chain.entropy import Entropy
+from offchain.chain.packing import (
+    Request,
+    design_fields,
+    design_from,
+    unpack_card,
+    unpack_request,
+)
+from offchain.chain.plan import design_batches
+from offchain.chain.record import Deployment, find_deployment
+from offchain.chain.seasons import Seasons
+from offchain.errors import GameError
+from offchain.rules import designs
+from offchain.rules.burn import BURN_COUNT
+from offchain.rules.cards import Card
+from offchain.rules.designs import Design
+
+if TYPE_CHECKING:
+    from offchain.chain.handles import Handles
+
+_SCAN_PAGE = 500
+_REVEALS_PER_TRANSACTION = 50
+
+
+@dataclass(frozen=True)
+class Holdings:
+    cards: list[Card]
+    waiting: list[Request]
+
+
+class Client:
+    """Every `account` may be an Ape account, an alias, `TEST::N`, or None for the default."""
+
+    def __init__(self, chain: Chain, deployment: Deployment) -> None:
+        self.chain = chain
+        self.deployment = deployment
+        self._designs: dict[int, Design] = {}
+
+    @classmethod
+    def join(cls, chain: Chain) -> "Client":
+        return cls(chain, find_deployment(chain))
+
+    @cached_property
+    def contracts(self) -> "Handles":
+        """Ape's handles, by key or attribute: `client.contracts.Cards.ownerOf(11)`."""
+        from offchain.chain.handles import Handles
+
+        return Handles.of(self.deployment)
+
+    @cached_property
+    def entropy(self) -> Entropy:
+        return Entropy(self.chain, self.contract("BlockhashEntropy"))
+
+    @cached_property
+    def seasons(self) -> Seasons:
+        return Seasons(self.chain, self.contract("SeasonCounter"))
+
+    def contract(self, name: str) -> Contract:
+        address = self.deployment.contracts[name]
+        return Contract(artifact(name), address, self.chain.rpc, self.deployment.first_block)
+
+    def account(self, choice: AccountChoice = None) -> Signer:
+        return self.chain.account(choice)
+
+    def address(self, holder: AccountChoice = None) -> str:
+        """The address of an account, or of an address as a user typed it."""
+        if isinstance(holder, str):
+            return find_address(holder)
+        return str((self.account() if holder is None else holder).address)
+
+    def send(self, account: AccountChoice, call: Call) -> Receipt:
+        return self.chain.send(account, call)
+
+    def catalog(self) -> dict[int, Design]:
+        """Every design, by number."""
+        for level in range(1, designs.TOP_LEVEL + 1):
+            self._load_level(level)
+        return dict(sorted(self._designs.items()))
+
+    def design(self, number: int) -> Design:
+        if number not in self._designs and number > 0:
+            self._load_level(designs.level_of(number))
+        if number not in self._designs:
+            raise GameError(f"The catalog has no design {number}. See `memebeasts catalog`.")
+        return self._designs[number]
+
+    def add_designs(self, account: AccountChoice, additions: Sequence[Design]) -> dict[int, Design]:
+        """Adds designs as the curator, and returns them by their new numbers."""
+        catalog = self.contract("Catalog")
+        added = {}
+        for batch in design_batches(additions):
+            receipt = self.send(account, catalog.call("add", [design_fields(d) for d in batch]))
+            for event in catalog.events(receipt.logs, "DesignAdded"):
+                added[event["number"]] = design_from(event["design"])
+        return added
+
+    def card(self, card_id: int) -> Card:
+        found = self.cards([card_id]) if card_id >= 0 else []
+        if not found:
+            raise GameError(f"Card {card_id} does not exist: it was burned, or never minted.")
+        return found[0]
+
+    def cards(self, ids: Iterable[int]) -> list[Card]:
+        """Those of the cards that exist, in the order asked for."""
+        words = self.contract("Cards").read("cardsOf", list(ids))
+        return [self.unpack(word) for word in words if word]
+
+    def unpack(self, word: int) -> Card:
+        return unpack_card(word, self.design)
+
+    def cards_of(self, holder: AccountChoice = None) -> list[Card]:
+        return self.holdings(holder).cards
+
+    def holdings(self, holder: AccountChoice = None) -> Holdings:
+        """A player's cards and waiting requests, found by a paged scan of the contract."""
+        return self._scan(self.address(holder))
+
+    def supply(self) -> Holdings:
+        """Everybody's cards and waiting requests."""
+        return self._scan(abi.ZERO_ADDRESS)
+
+    def next_box_at(self, holder: AccountChoice = None) -> int | None:
+        """When a player may next open a box: 0 if they never have, None if never again."""
+        last: int = self.contract("Cards").read("lastBoxAt", self.address(holder))
+        refill = self.deployment.settings.box_refill
+        return 0 if last == 0 else last + refill if refill else None
+
+    def open_box(self, account: AccountChoice = None) -> list[Card]:
+        """Requests a box and reveals it. Finishes an earlier box instead, if one is waiting."""
+        waiting = [request for request in self.holdings(account).waiting if request.origin == "box"]
+        return self.reveal(account, waiting or [self.request_box(account)])
+
+    def burn_three(self, account: AccountChoice, ids: Sequence[int]) -> Card:
+        """Burns three cards of one design, and returns the card of the next level."""
+        return self.reveal(account, [self.request_burn(account, ids)])[0]
+
+    def request_box(self, account: AccountChoice = None) -> Request:
+        return self.requests_in(self.send(account, self.contract("MysteryBox").call("open")))[0]
+
+    def request_burn(self, account: AccountChoice, ids: Sequence[int]) -> Request:
+        return self.requests_in(self.send(account, self._burn_call(ids)))[0]
+
+    def check_burn(self, holder: AccountChoice, ids: Sequence[int]) -> None:
+        """Raises the refusal that a burn would meet, and spends nothing."""
+        self.chain.estimate(self.address(holder), self._burn_call(ids))
+
+    def requests_in(self, receipt: Receipt) -> list[Request]:
+        events = self.contract("Cards").events(receipt.logs, "Requested")
+        return [unpack_request(event["number"], event["request"]) for event in events]
+
+    def reveal(
+        self, account: AccountChoice = None, requests: Sequence[Request] | None = None
+    ) -> list[Card]:
+        """Waits for the requests' entropy and mints their cards. Default: the account's own."""
+        if requests is None:
+            requests = self.holdings(account).waiting
+        cards = self.contract("Cards")
+        minted = []
+        for start in range(0, len(requests), _REVEALS_PER_TRANSACTION):
+            batch = requests[start : start + _REVEALS_PER_TRANSACTION]
+            self.entropy.wait_for((request.ticket for request in batch), account)
+            # Anybody may reveal, so some may be done by now.
+            numbers = [r.number for r in batch if cards.read("requestOf", r.number)]
+            if numbers:
+                self.send(account, cards.call("revealMany", numbers))
+            else:
+                self.chain.checkpoint()
+            minted += self.cards(card_id for request in batch for card_id in request.ids)
+        return minted
+
+    def transfer(self, account: AccountChoice, to: AccountChoice, card_id: int) -> Receipt:
+        arguments = (self.address(account), self.address(to), card_id)
+        return self.send(account, self.contract("Cards").call("safeTransferFrom", *arguments))
+
+    def _burn_call(self, ids: Sequence[int]) -> Call:
+        if len(ids) != BURN_COUNT:
+            raise GameError(f"A burn takes exactly three card ids, not {len(ids)}.")
+        return self.contract("BurnThree").call("burn", list(ids))
+
+    def _scan(self, address: str) -> Holdings:
+        cards = self.contract("Cards")
+        found = Holdings([], [])
+        total = cards.read("requestCount")
+        for first in range(1, total + 1, _SCAN_PAGE):
+            words, numbers = cards.read("scan", address, first, min(_SCAN_PAGE, total + 1 - first))
+            found.cards.extend(self.unpack(word) for word in words)
+            requests = ((number, cards.read("requestOf", number)) for number in numbers)
+            found.waiting.extend(unpack_request(number, word) for number, word in requests if word)
+        return found
+
+    def _load_level(self, level: int) -> None:
+        for index, struct in enumerate(self.contract("Catalog").read("designsOf", level)):
+            self._designs[designs.number(level, index)] = design_from(struct)

@@ -1,0 +1,130 @@
+"""One deployed contract: reading it, preparing calls to it and decoding its events."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from eth_abi.exceptions import EncodingError
+
+from offchain.chain import abi
+from offchain.chain.artifacts import Artifact
+from offchain.chain.refusals import refusal_in
+from offchain.chain.rpc import Rpc, RpcError
+from offchain.errors import GameError
+
+Log = dict[str, Any]  # As the node gives it.
+
+_LOG_RANGE = 100_000
+
+
+@dataclass(frozen=True)
+class Call:
+    """What a transaction would do. `to` is None when it creates the contract."""
+
+    to: str | None
+    data: bytes
+    target: Artifact
+
+    @classmethod
+    def creating(cls, artifact: Artifact, *arguments: Any) -> "Call":
+        fields = [field for entry in artifact.entries("constructor") for field in entry["inputs"]]
+        return cls(None, artifact.bytecode + _encode(artifact.name, fields, arguments), artifact)
+
+    def as_request(self, sender: str | None = None) -> dict[str, str]:
+        fields = {"from": sender, "to": self.to, "data": f"0x{self.data.hex()}"}
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    values: dict[str, Any]
+    block: int
+    log_index: int
+    transaction: str
+
+    def __getitem__(self, field: str) -> Any:
+        return self.values[field]
+
+
+@dataclass(frozen=True)
+class Contract:
+    """Unlike an Ape handle, it is safe on any thread and takes one request per read."""
+
+    artifact: Artifact
+    address: str
+    rpc: Rpc
+    first_block: int = 0  # Its events are no older than this.
+    deployed: bool = True  # If not, each read lends the node the code through a state override.
+
+    def call(self, function: str, *arguments: Any) -> Call:
+        selector, entry = self.artifact.functions[function, len(arguments)]
+        data = selector + _encode(function, entry["inputs"], arguments)
+        return Call(self.address, data, self.artifact)
+
+    def read(
+        self, function: str, *arguments: Any, sender: str | None = None, block: str = "latest"
+    ) -> Any:
+        """The function's result; a list of results if it has several."""
+        params: list[Any] = [self.call(function, *arguments).as_request(sender), block]
+        if not self.deployed:
+            params.append({self.address: {"code": f"0x{self.artifact.runtime.hex()}"}})
+        try:
+            reply = bytes.fromhex(self.rpc("eth_call", *params)[2:])
+        except RpcError as error:
+            raise refusal_in(error, self.artifact) from None
+        outputs = self.artifact.functions[function, len(arguments)][1]["outputs"]
+        if outputs and not reply:
+            raise GameError(f"There is no {self.artifact.name} at {self.address} on this chain.")
+        values = abi.decode(outputs, reply)
+        return values[0] if len(values) == 1 else values
+
+    def events(self, logs: Iterable[Log], name: str | None = None) -> list[Event]:
+        """This contract's events among the logs: all of them, or those of one name."""
+        own = (log for log in logs if log["address"].lower() == self.address.lower())
+        entries = ((log, self.artifact.events.get(log["topics"][0])) for log in own)
+        return [
+            _event(entry, log) for log, entry in entries if entry and name in (None, entry["name"])
+        ]
+
+    def history(self, *names: str, first_block: int | None = None) -> list[Event]:
+        """Every event of these names so far, oldest first."""
+        topics = [topic for topic, entry in self.artifact.events.items() if entry["name"] in names]
+        query = {"address": self.address, "topics": [topics]}
+        first = self.first_block if first_block is None else first_block
+        pages = fetch_logs(self.rpc, query, first, self.rpc.number("eth_blockNumber"))
+        return [event for _, logs in pages for event in self.events(logs)]
+
+
+def fetch_logs(
+    rpc: Rpc, query: dict[str, Any], first: int, last: int, span: int = _LOG_RANGE
+) -> Iterator[tuple[int, list[Log]]]:
+    """Pages of logs, each with the last block it covers. Narrows the range if the node refuses."""
+    while first <= last:
+        end = min(first + span - 1, last)
+        try:
+            logs = rpc("eth_getLogs", {**query, "fromBlock": hex(first), "toBlock": hex(end)})
+        except RpcError:
+            if end == first:
+                raise
+            span = (end - first + 1) // 2
+        else:
+            yield end, logs
+            first = end + 1
+
+
+def _encode(function: str, fields: list[abi.Entry], arguments: tuple[Any, ...]) -> bytes:
+    try:
+        return abi.encode(fields, arguments)
+    except EncodingError as error:
+        raise GameError(f"A value given to {function} is out of range: {arguments}.") from error
+
+
+def _event(entry: abi.Entry, log: Log) -> Event:
+    indexed = [field for field in entry["inputs"] if field["indexed"]]
+    unindexed = [field for field in entry["inputs"] if not field["indexed"]]
+    topics = b"".join(bytes.fromhex(topic[2:]) for topic in log["topics"][1:])
+    values = abi.decode_named(indexed, topics)
+    values |= abi.decode_named(unindexed, bytes.fromhex(log["data"][2:]))
+    block, index = int(log["blockNumber"], 16), int(log["logIndex"], 16)
+    return Event(entry["name"], values, block, index, log["transactionHash"])

@@ -1,0 +1,95 @@
+"""The values chosen at deployment: three presets, and a file that overrides single values."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from offchain.errors import GameError
+from offchain.files import read_text
+
+MAX_FILE_BYTES = 64 * 1024
+
+_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_DURATION = re.compile(r"(\d+) *(s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)")
+
+
+def parse_duration(value: Any) -> Any:
+    """Lets a number of seconds also be written as `90s`, `5 minutes`, `7d` or `never`."""
+    if isinstance(value, bool):
+        raise ValueError("write a number of seconds, or a duration such as 5m")
+    if not isinstance(value, str):
+        return value
+    text = value.strip().lower()
+    if match := _DURATION.fullmatch(text):
+        return int(match[1]) * _SECONDS_IN[match[2][0]]
+    return 0 if text == "never" else value
+
+
+Seconds = Annotated[int, BeforeValidator(parse_duration), Field(ge=0, lt=2**32)]
+
+
+class Settings(BaseModel):
+    """The defaults are the `local` preset. A refill or a round length of 0 means never."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    box_size: int = Field(default=7, ge=5, le=7)
+    box_refill: Seconds = 0
+    entropy: Literal["blockhash"] = "blockhash"
+    deal_cooldown: Seconds = 0
+    placing_cooldown: Seconds = 0
+    hopeless_attacks: bool = True  # Whether a power-1 card may start a battle that it loses.
+    season_source: Literal["open", "host"] = "open"
+    season_cooldown: Seconds = 0
+    round_length: Seconds = 0
+
+
+PRESETS = {
+    "local": Settings(),
+    "workshop": Settings(box_refill=5 * 60, placing_cooldown=5, season_source="host"),
+    "public": Settings(
+        deal_cooldown=60,
+        placing_cooldown=10,
+        hopeless_attacks=False,
+        season_cooldown=10 * 60,
+        round_length=7 * 86400,
+    ),
+}
+
+
+def default_preset(*, on_dev_chain: bool) -> str:
+    return "local" if on_dev_chain else "public"
+
+
+def read_settings(path: Path, base: Settings) -> Settings:
+    """`base` with the values of a TOML, YAML or JSON file over it."""
+    overrides = _parse(path, read_text(path, max_bytes=MAX_FILE_BYTES)) or {}
+    if not isinstance(overrides, dict):
+        raise GameError(f"{path} must hold settings by name, such as `box_size: 5`.")
+    named = {
+        str(name).strip().lower().replace("-", "_"): value for name, value in overrides.items()
+    }
+    if unknown := sorted(named.keys() - Settings.model_fields.keys()):
+        known = ", ".join(Settings.model_fields)
+        raise GameError(f"{path}: there is no setting {unknown[0]!r}. The settings are {known}.")
+    try:
+        return Settings.model_validate(base.model_dump() | named)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(str(part) for part in fault["loc"]) or "settings"
+        raise GameError(f"{path}: {where}: {fault['msg']}.") from None
+
+
+def _parse(path: Path, text: str) -> Any:
+    kind = path.suffix.lower()
+    try:
+        if kind == ".toml":
+            return tomllib.loads(text)
+        return json.loads(text) if kind == ".json" else yaml.safe_load(text)
+    except (ValueError, RecursionError, yaml.YAMLError) as error:
+        raise GameError(f"{path} cannot be read: {' '.join(str(error).split())}") from None

@@ -1,0 +1,56 @@
+import click
+
+from offchain.cli import minting
+from offchain.cli.frame import Document, on_chain
+from offchain.cli.session import Session
+from offchain.cli.views.cards import cards_json, cards_table
+from offchain.rules.burn import triples
+from offchain.rules.cards import Card
+
+
+@click.command("burn")
+@click.argument("ids", nargs=-1, type=click.IntRange(0, 2**64), metavar="[ID ID ID]")
+@on_chain
+def command(session: Session, ids: tuple[int, ...]) -> Document:
+    """Burn three cards of one design for one of the next level.
+
+    With no ids, list what you can burn.
+    """
+    client = session.client
+    earlier = [request for request in minting.unfinished(session) if request.origin == "burn"]
+    if earlier and not client.cards(ids):
+        session.note("Finishing the burn that an earlier run began.")
+        return _report(session, minting.reveal(session, earlier), burned=ids)
+    if not ids:
+        return _list_triples(session)
+
+    client.check_burn(session.address, ids)
+    three = client.cards(ids)
+    session.preview(cards_table(three))
+    for card in three:
+        if card.gilded:
+            session.note(f"Card {card.id} is gilded. Its gilding will be lost with it.")
+    session.confirm(f"Destroy these three for one card of level {three[0].level + 1}?")
+
+    account = session.account
+    with session.progress("Burning"):
+        request = client.request_burn(account, ids)
+    return _report(session, minting.reveal(session, [request, *earlier]), burned=ids)
+
+
+def _report(session: Session, cards: list[Card], burned: tuple[int, ...]) -> Document:
+    session.show("Out of the ashes:", cards_table(cards))
+    return {"cards": cards_json(cards), "burned": list(burned)}
+
+
+def _list_triples(session: Session) -> Document:
+    found = triples(session.client.cards_of(session.address))
+    cards = [card for three in found for card in three]
+    if found:
+        session.show(cards_table(cards))
+        minting.suggest_burns(session, cards)
+    else:
+        session.show("You hold no three of a kind that can be burned.")
+        if session.chain.is_dev:
+            session.show("To gather one: memebeasts mint --until-triple")
+    return {"cards": cards_json(cards), "triples": [[card.id for card in t] for t in found]}

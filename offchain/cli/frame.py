@@ -1,0 +1,106 @@
+"""What every command shares: the standard options, JSON output and one-line failures.
+
+A command is a function that takes a `Session`, prints for people through it, and returns the
+document that `--json` prints.
+"""
+
+import functools
+import json
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, nullcontext, redirect_stdout
+from typing import Any, NoReturn
+
+import click
+
+from offchain.cli.session import Session
+from offchain.cli.text import printable
+from offchain.errors import GameError
+
+Document = dict[str, Any]
+Body = Callable[..., Document]
+
+_OPTIONS = "memebeasts.options"
+
+
+def shared_option(*names: str, **attributes: Any) -> Callable[[Any], Any]:
+    """An option that lands in `session.options`, whether it comes before or after a subcommand."""
+
+    def remember(context: click.Context, option: click.Parameter, value: Any) -> None:
+        if value not in (None, False):
+            context.meta.setdefault(_OPTIONS, {})[option.name] = value
+
+    return click.option(*names, expose_value=False, callback=remember, **attributes)
+
+
+_JSON = shared_option("--json", is_flag=True, help="Print one JSON document, and nothing else.")
+_CHAIN_OPTIONS = (
+    shared_option(
+        "--network",
+        metavar="CHOICE",
+        help="An Ape network choice or an RPC URL.  [default: the local chain]",
+    ),
+    shared_option(
+        "--account",
+        metavar="ALIAS",
+        help="An Ape alias, or TEST::N on a development chain.  [default there: TEST::0]",
+    ),
+    shared_option("--yes", "-y", is_flag=True, help="Ask no questions."),
+)
+
+
+def offline(body: Body) -> Callable[..., None]:
+    """Frames a command that needs no chain. On a group, it runs when no subcommand is given."""
+
+    @functools.wraps(body)
+    def framed(**arguments: Any) -> None:
+        context = click.get_current_context()
+        if context.invoked_subcommand is None:
+            _run(body, context.meta.get(_OPTIONS, {}), arguments)
+
+    decorated: Callable[..., None] = _JSON(framed)
+    return decorated
+
+
+def on_chain(body: Body) -> Callable[..., None]:
+    """Frames a command that may touch a chain."""
+    framed = offline(body)
+    for option in reversed(_CHAIN_OPTIONS):
+        framed = option(framed)
+    return framed
+
+
+def _run(body: Body, options: dict[str, Any], arguments: dict[str, Any]) -> None:
+    # Ape logs and prompts on stdout.
+    quiet = redirect_stdout(sys.stderr) if options.get("json") else nullcontext()
+    try:
+        with quiet, ExitStack() as stack:
+            _silence_ape(stack)
+            document = body(Session(options, stack), **arguments)
+    except GameError as error:
+        _fail(str(error))
+    except (EOFError, click.Abort):
+        _fail("A question went unanswered. Run it in a terminal, or pass --yes.")
+    except KeyboardInterrupt:
+        _fail("Interrupted. Run the command again to finish what it began.", status=130)
+    except BrokenPipeError:
+        raise  # Click ends quietly on this one.
+    except OSError as error:
+        _fail(f"{error.strerror or error}: {error.filename}" if error.filename else str(error))
+    if options.get("json"):
+        click.echo(json.dumps(document, indent=2))
+
+
+def _silence_ape(stack: ExitStack) -> None:
+    """Ape says goodbye on stdout as the process exits, which would spoil the JSON."""
+
+    def silence() -> None:
+        if logging := sys.modules.get("ape.logging"):
+            logging.logger.set_level(logging.LogLevel.ERROR)
+
+    stack.callback(silence)
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    click.echo(f"Error: {printable(' '.join(message.splitlines()))}", err=True)
+    sys.exit(status)

@@ -1,0 +1,50 @@
+"""The steps that `mint`, `burn` and `reveal` share."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from offchain.cli.session import Session
+from offchain.cli.text import plural
+from offchain.rules.burn import triples
+from offchain.rules.cards import Card
+
+if TYPE_CHECKING:
+    from offchain.chain.packing import Request
+
+
+def unfinished(session: Session) -> list["Request"]:
+    """The account's requests that an earlier run made and did not reveal."""
+    session.chain.wait_for_sent(session.address)
+    return session.client.holdings(session.address).waiting
+
+
+def reveal(session: Session, requests: Sequence["Request"]) -> list[Card]:
+    if not requests:
+        return []
+    account = session.account
+    with session.progress(f"Waiting for entropy to reveal {plural(len(requests), 'request')}"):
+        cards = session.client.reveal(account, requests)
+    if any(card.faded for card in cards):
+        session.note("A request was revealed after its entropy expired, so its cards are faded.")
+    return cards
+
+
+def burn_command(session: Session, three: Sequence[Card]) -> str:
+    """The command that burns these cards, with the options that this run was given."""
+    words = ["memebeasts", "burn", *(str(card.id) for card in three)]
+    if network := session.options.get("network"):
+        words += ["--network", _without_token(network)]
+    if account := session.options.get("account"):
+        words += ["--account", account]
+    return " ".join(words)
+
+
+def suggest_burns(session: Session, cards: Sequence[Card]) -> None:
+    for three in triples(cards):
+        session.show(f"Three of a kind: {burn_command(session, three)}")
+
+
+def _without_token(network: str) -> str:
+    from offchain.chain.rpc import redact
+
+    return network if "://" not in network or redact(network) == network.rstrip("/") else "RPC_URL"

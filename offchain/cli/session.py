@@ -1,0 +1,109 @@
+"""What one run of a command works with: its options, its chain and its terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console, RenderableType
+
+from offchain.cli.text import printable
+from offchain.errors import GameError
+
+if TYPE_CHECKING:
+    from offchain.chain.accounts import Signer
+    from offchain.chain.chain import Chain
+    from offchain.chain.client import Client
+
+
+class Session:
+    """Connects on first use, so a command can refuse bad input before it starts a node."""
+
+    def __init__(self, options: dict[str, Any], stack: ExitStack) -> None:
+        self.options = options
+        self.json = bool(options.get("json"))
+        self.yes = bool(options.get("yes"))
+        self.stack = stack
+        # Markup is off, so that no title or nickname can be read as a style. Use rich's `Text`.
+        plain: dict[str, Any] = {"markup": False, "highlight": False, "emoji": False}
+        self.console = Console(file=sys.stderr if self.json else sys.stdout, **plain)
+        self.stderr = Console(file=sys.stderr, **plain)
+
+    @cached_property
+    def chain(self) -> "Chain":
+        from offchain.chain.accounts import is_alias
+        from offchain.chain.network import open_chain
+
+        with_ape = is_alias(self.options.get("account"))
+        return self.stack.enter_context(open_chain(self.options.get("network"), with_ape=with_ape))
+
+    @cached_property
+    def client(self) -> "Client":
+        from offchain.chain.client import Client
+
+        return Client.join(self.chain)
+
+    @cached_property
+    def account(self) -> "Signer":
+        """The account that signs. With --yes it is unlocked here, and then asks nothing."""
+        from offchain.chain.accounts import sign_without_asking
+
+        account = self.chain.account(self.options.get("account"))
+        if self.yes:
+            sign_without_asking(account)
+        return account
+
+    @cached_property
+    def address(self) -> str:
+        """The account's address, for commands that only read. Needs no passphrase."""
+        return str(self.chain.account(self.options.get("account")).address)
+
+    def show(self, *output: RenderableType) -> None:
+        """Prints the result for a person. With --json, the document takes its place."""
+        if not self.json:
+            self._print(self.console, output)
+
+    def preview(self, *output: RenderableType) -> None:
+        """Prints what the user needs to see to answer a question, on stderr with --json."""
+        if not (self.json and self.yes):
+            self._print(self.console, output)
+
+    def note(self, message: str) -> None:
+        """A warning or aside, on stderr."""
+        self.stderr.print(printable(message), style="yellow", soft_wrap=True)
+
+    def ask(self, question: str) -> str:
+        """One line from the user. Raises `EOFError` if there is nobody to ask."""
+        self.stderr.print(f"{printable(question)} ", end="", soft_wrap=True)
+        answer = sys.stdin.readline()
+        if not answer.endswith("\n") or not sys.stdin.isatty():
+            self.stderr.print()
+        if not answer:
+            raise EOFError
+        return answer.strip()
+
+    def confirm(self, question: str) -> None:
+        """Goes on only if the user agrees, or gave --yes."""
+        if not self.yes and self.ask(f"{question} [y/N]").lower() not in ("y", "yes"):
+            raise GameError("Cancelled: nothing was changed.")
+
+    @contextmanager
+    def progress(self, message: str) -> Iterator[None]:
+        """A spinner on a terminal, unless Ape may prompt under it; otherwise a line on stderr."""
+        may_prompt = not self.yes and "::" not in (self.options.get("account") or "::")
+        if self.stderr.is_terminal and not may_prompt:
+            from rich.text import Text
+
+            with self.stderr.status(Text(printable(message))):
+                yield
+        else:
+            if not self.json:
+                self.stderr.print(f"{printable(message)}...", style="dim", soft_wrap=True)
+            yield
+
+    @staticmethod
+    def _print(console: Console, output: tuple[RenderableType, ...]) -> None:
+        for item in output:
+            # Plain lines are left to the terminal to wrap, so that commands in them can be copied.
+            console.print(item, soft_wrap=isinstance(item, str))

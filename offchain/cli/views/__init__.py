@@ -1,0 +1,1 @@
+"""How the game looks in a terminal and in JSON."""

@@ -1,0 +1,55 @@
+"""Steering the test chain."""
+
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import settings
+
+from offchain.chain.artifacts import Artifact
+from offchain.chain.contract import Contract
+from offchain.chain.refusals import RefusedError
+from tools.build import harness_folder
+
+_UNUSED_ADDRESS = "0x" + "42" * 20
+
+
+@contextmanager
+def rewinding(chain):
+    """Undoes all that happens inside. Unlike Ape's isolation, it lets exceptions through."""
+    snapshot = chain.rpc("evm_snapshot")
+    try:
+        yield
+    finally:
+        assert chain.rpc("evm_revert", snapshot)
+
+
+@contextmanager
+def refused(name, **values):
+    """Expects the custom error of that name, with those of its values."""
+    with pytest.raises(RefusedError) as caught:
+        yield
+    assert caught.value.name == name
+    assert {key: caught.value.values[key] for key in values} == values
+
+
+def harness_artifact(name):
+    return Artifact.from_file(harness_folder() / f"{name}.json")
+
+
+def pure_harness(chain, name):
+    """A stateless contract of contracts/testing, readable without deploying it."""
+    return Contract(harness_artifact(name), _UNUSED_ADDRESS, chain.rpc, deployed=False)
+
+
+def mine(chain, blocks=1):
+    chain.rpc("anvil_mine", hex(blocks))
+
+
+def pass_time(chain, seconds):
+    chain.rpc("evm_increaseTime", seconds)
+    mine(chain)
+
+
+def examples(quick, **more):
+    """Hypothesis settings for a slow test: `quick` examples, and 20 times as many when deep."""
+    return settings(max_examples=quick * settings().max_examples // 50, **more)
