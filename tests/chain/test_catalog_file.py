@@ -7,13 +7,14 @@ from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from offchain.chain.catalog_cells import parse_design
 from offchain.chain.catalog_file import MAX_FILE_BYTES, read_catalog, write_catalog
 from offchain.errors import GameError
 from offchain.rules.designs import Design
+from tests.support.chain import examples
 
 HEADER = "title,level,top,right,bottom,left,weight,colour,emblem,flavour\n"
 ROWS = 'Café Goblin,1,3,2,5,1,6,#e5484d,moon,"Small, loud"\nBig One,10,10,8,3,6,1,#0000ff,paw,\n'
@@ -165,7 +166,7 @@ def test_write_with_control_characters_from_the_chain_masks_them(read):
 TEXT = st.text(st.characters() | st.sampled_from("'\"=,; \n\u200b\u0301"), max_size=9)
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@examples(200)
 @given(title=TEXT, flavour=TEXT)
 def test_any_accepted_text_survives_export_and_xml(tmp_path_factory, title, flavour):
     numbers = dict.fromkeys(("level", "top", "right", "bottom", "left"), "1")

@@ -1,0 +1,162 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from offchain.chain.catalog_file import default_catalog, read_catalog, write_catalog
+from offchain.chain.catalog_plan import plan_addition
+from offchain.cli.frame import Document, offline, on_chain, shared_option
+from offchain.cli.session import Session
+from offchain.cli.text import plural, printable
+from offchain.errors import GameError
+from offchain.files import write_atomically
+from offchain.rules.designs import TOP_LEVEL, Design, numbered
+
+_FILE = click.Path(path_type=Path, readable=False)  # The reader words its own refusals.
+
+
+def _choosing_designs(framed: Any) -> Any:
+    default = shared_option("--default", is_flag=True, help="Use the default catalog and no chain.")
+    level = shared_option("--level", type=click.IntRange(1, TOP_LEVEL), help="Only this level.")
+    return default(level(framed))
+
+
+@click.group("catalog", invoke_without_command=True)
+@_choosing_designs
+@on_chain
+def command(session: Session) -> Document:
+    """List, export, check and add card designs."""
+    return _list(session)
+
+
+@command.command("list")
+@_choosing_designs
+@on_chain
+def list_designs(session: Session) -> Document:
+    """List the designs."""
+    return _list(session)
+
+
+@command.command()
+@_choosing_designs
+@on_chain
+def odds(session: Session) -> Document:
+    """Show each design's chance in a draw from its level."""
+    from offchain.cli.views.catalog import odds_json, odds_table
+
+    catalog = _chosen_designs(session)
+    session.show(
+        odds_table(catalog),
+        "\nEach card of a box is a draw from level 1. A burn draws from the next level up.",
+    )
+    return {"designs": odds_json(catalog)}
+
+
+@command.command()
+@click.argument("file", type=_FILE, required=False)
+@_choosing_designs
+@on_chain
+def export(session: Session, file: Path | None) -> Document:
+    """Write the catalog as CSV, to FILE or to standard output."""
+    from offchain.cli.views.catalog import designs_json
+
+    catalog = _chosen_designs(session)
+    text = write_catalog(catalog.values())
+    if file is None or file == Path("-"):
+        file = None
+        if not session.json:
+            click.echo(text.encode(), nl=False)
+    else:
+        _save(session, file, text)
+        session.show(printable(f"Wrote {plural(len(catalog), 'design')} to {file}."))
+    return {"file": file and str(file), "csv": text, "designs": designs_json(catalog)}
+
+
+@command.command()
+@click.argument("file", type=_FILE)
+@offline
+def check(session: Session, file: Path) -> Document:
+    """Show how a catalog file reads, or its first bad row."""
+    from offchain.cli.views.catalog import design_json, file_table
+
+    designs = read_catalog(file)
+    if not session.json:
+        verdict = f"{file} is a valid catalog file of {plural(len(designs), 'design')}."
+        session.show(file_table(designs), f"\n{printable(verdict)}")
+    return {"designs": [design_json(design) for design in designs]}
+
+
+@command.command()
+@click.argument("file", type=_FILE)
+@on_chain
+def add(session: Session, file: Path) -> Document:
+    """Add a file's new designs, as the curator."""
+    from offchain.cli.views.catalog import designs_json, designs_table
+
+    wanted = read_catalog(file)
+    addition = plan_addition(session.client.catalog(), wanted)
+    if addition.skipped:
+        session.note(f"Skipping {plural(len(addition.skipped), 'title')} already in the catalog.")
+    for title in addition.differing:
+        session.note(f'The file\'s "{title}" differs, but a design can never be changed.')
+
+    added = {}
+    if addition.new:
+        _require_curator(session)
+        session.preview(designs_table(addition.new), "")
+        count = plural(len(addition.new), "design")
+        session.confirm(f"Add {count}? A design can never be changed or removed.")
+        account = session.account
+        with session.progress(f"Adding {count}"):
+            added = session.client.add_designs(account, list(addition.new.values()))
+    session.show(f"Added {plural(len(added), 'design')}." if added else "There is nothing to add.")
+    return {
+        "added": designs_json(added),
+        "skipped": addition.skipped,
+        "differing": addition.differing,
+    }
+
+
+def _list(session: Session) -> Document:
+    from offchain.cli.views.catalog import designs_json, designs_table
+
+    catalog = _chosen_designs(session)
+    session.show(designs_table(catalog), f"\n{plural(len(catalog), 'design')}.")
+    return {"designs": designs_json(catalog)}
+
+
+def _chosen_designs(session: Session) -> dict[int, Design]:
+    catalog = numbered(default_catalog()) if session.options.get("default") else _deployed(session)
+    level = session.options.get("level")
+    return {number: design for number, design in catalog.items() if level in (None, design.level)}
+
+
+def _deployed(session: Session) -> dict[int, Design]:
+    from offchain.chain.record import NotDeployedError
+
+    try:
+        return session.client.catalog()
+    except NotDeployedError as error:
+        raise GameError(f"{error} Or pass --default for the default catalog.") from error
+
+
+def _require_curator(session: Session) -> None:
+    """The contract would refuse too, but only after the user had read and agreed to the list."""
+    curator = session.client.contract("Catalog").read("owner")
+    if int(curator, 16) == 0:
+        raise GameError("The curator has given the role up, so nobody can add designs.")
+    if curator != session.address:
+        raise GameError(f"Only the curator, {curator}, can add designs. Use their --account.")
+
+
+def _save(session: Session, file: Path, text: str) -> None:
+    if file.exists():
+        if not file.is_file():
+            raise GameError(f"{file} is not an ordinary file. Name another, or none to print.")
+        session.confirm(f"Replace {file}?")
+    # Without a byte order mark, Excel garbles everything outside ASCII.
+    content = text.encode("utf-8" if text.isascii() else "utf-8-sig")
+    try:
+        write_atomically(file.resolve(), content, mode=0o644)
+    except OSError as error:
+        raise GameError(f"Cannot write {file}: {error.strerror}.") from error
