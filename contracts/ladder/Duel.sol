@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: MIT
+pragma solidity 0.8.39;
+
+// A board in one word, as the player to move sees it. Zero is the empty board.
+//
+//   bits 0-179    a group of 20 bits per cell: the sides that its neighbours show it
+//   bits 238-246  the cells of the player to move, bit n for cell n
+//   bits 247-255  the cells of the other player
+//
+// A group is four lanes of 5 bits: left, bottom, right and top, from the low end. A lane is 0 where
+// there is no card. Its fifth bit is spare, so one subtraction compares all four sides.
+type Board is uint256;
+
+// A card laid out for play by `Duel.prepare`.
+//
+//   bits 0-19     its sides, as a group
+//   bits 20-154   its sides again, each in the lane of the neighbour that it faces
+type DuelCard is uint256;
+
+using Duel for Board global;
+
+/// @title Duel
+/// @notice The capture rules of a duel. `offchain.rules.duel` is their readable specification.
+/// @dev Built for search: nothing here touches memory, and nothing is checked. Callers must pass
+/// sides of 1 to 10 and an empty cell of 0 to 8, and keep track of which cards are in hand.
+library Duel {
+    uint256 internal constant HAND_SIZE = 5;
+    uint256 internal constant CELLS = 9;
+    uint256 internal constant ALL_CELLS = 0x1ff;
+
+    uint256 private constant GROUP = 0xfffff;
+    uint256 private constant FLAGS = 0x84210; // The spare bit of each lane.
+    uint256 private constant FIFTEENS = 0x7bdef;
+    uint256 private constant ALL_FLAGS = 0x84210_84210_84210_84210_84210_84210_84210_84210_84210;
+
+    // Multiplying a group's flags by this gathers those for top, left, right and bottom into bits
+    // 19, 21, 23 and 25. Shifted down and masked, they lie as those neighbours do around cell 3.
+    uint256 private constant GATHER = 0x30201;
+    uint256 private constant AROUND_CELL_3 = 0x55;
+
+    // Multiplying by these lays copies of a group four lanes apart, or five. Where the two results
+    // overlap, each lane lines up once with each of the other three.
+    uint256 private constant FOUR_APART = 0x1_00001_00001_00001_00000;
+    uint256 private constant FIVE_APART = 0x8000004000002000000;
+    uint256 private constant FIFTEENS_FIVE_APART = 0x3def781ef7bc0f7bde000000;
+
+    // The lanes that have a cell on their other side. Cell 8 is written first.
+    uint256 private constant LEFTS = 0x0000f_0000f_00000_0000f_0000f_00000_0000f_0000f_00000;
+    uint256 private constant BOTTOMS = 0x00000_00000_00000_001e0_001e0_001e0_001e0_001e0_001e0;
+    uint256 private constant RIGHTS = 0x00000_03c00_03c00_00000_03c00_03c00_00000_03c00_03c00;
+    uint256 private constant TOPS = 0x78000_78000_78000_78000_78000_78000_00000_00000_00000;
+    uint256 private constant INNER_LANES = 0x7800f_7bc0f_7bc00_781ef_7bdef_7bde0_001ef_03def_03de0;
+
+    /// @dev Call once per card and game, with sides packed as 0xTRBL.
+    function prepare(uint256 sides) internal pure returns (DuelCard) {
+        uint256 top = sides >> 12;
+        uint256 right = (sides >> 8) & 15;
+        uint256 bottom = (sides >> 4) & 15;
+        uint256 left = sides & 15;
+        uint256 group = left | (bottom << 5) | (right << 10) | (top << 15);
+        // As if on a cell whose group starts at bit 55.
+        uint256 shown = top | (left << 45) | (right << 75) | (bottom << 130);
+        return DuelCard.wrap(group | (shown << 20));
+    }
+
+    /// @dev The board after a move, as the next player sees it.
+    function play(Board board, DuelCard card, uint256 cell) internal pure returns (Board) {
+        return place(board, card, cell, captures(board, card, cell));
+    }
+
+    /// @dev The second half of `play`, for a search that already has the move's `captures`.
+    function place(
+        Board board,
+        DuelCard card,
+        uint256 cell,
+        uint256 captured
+    ) internal pure returns (Board next) {
+        assembly ("memory-safe") {
+            let shown := shr(55, shl(mul(20, cell), shr(20, card)))
+            // The two players swap places. The top shift drops all but the mover's nine bits.
+            next := or(
+                or(and(or(board, shown), INNER_LANES), shl(238, xor(shr(247, board), captured))),
+                shl(247, or(or(shr(238, board), captured), shl(cell, 1)))
+            )
+        }
+    }
+
+    /// @dev The cells that the player to move would take with this card.
+    function captures(
+        Board board,
+        DuelCard card,
+        uint256 cell
+    ) internal pure returns (uint256 captured) {
+        // `present`, `holds`, `same` and `plus` have a flag in each lane for which they are true.
+        uint256 special;
+        assembly ("memory-safe") {
+            let around := and(shr(mul(20, cell), board), GROUP)
+            let sides := and(card, GROUP)
+            let present := and(add(around, FIFTEENS), FLAGS)
+            let holds := and(sub(or(around, FLAGS), sides), FLAGS)
+
+            captured := and(shr(19, mul(xor(present, holds), GATHER)), AROUND_CELL_3)
+            captured := and(shr(3, shl(cell, captured)), shr(247, board))
+
+            // x & (x - 1) is zero unless x has two bits set, and Same and Plus need two neighbours.
+            if and(present, sub(present, 1)) {
+                let same := and(holds, sub(or(sides, FLAGS), around))
+                if and(same, sub(same, 1)) {
+                    special := same
+                }
+
+                let sums := add(sides, around)
+                let differ := xor(mul(sums, FOUR_APART), mul(sums, FIVE_APART))
+                differ := or(differ, add(and(differ, FIFTEENS_FIVE_APART), FIFTEENS_FIVE_APART))
+                let plus := and(
+                    and(mul(present, FOUR_APART), mul(present, FIVE_APART)),
+                    not(differ)
+                )
+
+                if or(special, plus) {
+                    plus := and(or(or(shr(25, plus), shr(50, plus)), shr(75, plus)), FLAGS)
+                    special := and(shr(19, mul(or(special, plus), GATHER)), AROUND_CELL_3)
+                    special := and(shr(3, shl(cell, special)), shr(247, board))
+                }
+            }
+        }
+        if (special != 0) captured = _combo(board, special, captured | special);
+    }
+
+    /// @dev The group of sides that a cell's neighbours show it.
+    function facing(Board board, uint256 cell) internal pure returns (uint256) {
+        unchecked {
+            return (Board.unwrap(board) >> (20 * cell)) & GROUP;
+        }
+    }
+
+    /// @dev The cells of the player to move.
+    function mine(Board board) internal pure returns (uint256) {
+        return (Board.unwrap(board) >> 238) & ALL_CELLS;
+    }
+
+    function theirs(Board board) internal pure returns (uint256) {
+        return Board.unwrap(board) >> 247;
+    }
+
+    function empty(Board board) internal pure returns (uint256) {
+        return ALL_CELLS ^ mine(board) ^ theirs(board);
+    }
+
+    /// @dev On a full board, the score of the player who started. The other has the rest of 10.
+    function starterScore(Board board) internal pure returns (uint256) {
+        // The starter also moved last, and has no card left in hand.
+        return count(theirs(board));
+    }
+
+    /// @dev How many cells a set holds.
+    function count(uint256 cells) internal pure returns (uint256) {
+        unchecked {
+            // Four copies, 9 bits apart, bring each bit to the bottom of one hexadecimal digit,
+            // and a number's digits sum to its remainder by 15.
+            return ((cells * 0x8040201) & 0x111111111) % 15;
+        }
+    }
+
+    /// @dev Adds to `captured` all that a combo takes, starting from the cells in `spreading`.
+    function _combo(
+        Board board,
+        uint256 spreading,
+        uint256 captured
+    ) private pure returns (uint256 withCombo) {
+        assembly ("memory-safe") {
+            let enemies := xor(shr(247, board), captured)
+            if enemies {
+                // Swapping each lane with the one across its border gives every cell its own sides.
+                let own := or(
+                    or(shr(10, and(board, LEFTS)), shl(10, and(board, RIGHTS))),
+                    or(shr(70, and(board, TOPS)), shl(70, and(board, BOTTOMS)))
+                )
+                let beats := not(sub(or(board, ALL_FLAGS), own))
+
+                for {} spreading {} {
+                    let cellBit := and(spreading, sub(0, spreading))
+                    // Dividing so shifts by 20 times the cell, without finding the cell's number.
+                    let flipped := and(div(beats, exp(cellBit, 20)), FLAGS)
+                    flipped := and(shr(19, mul(flipped, GATHER)), AROUND_CELL_3)
+                    flipped := and(shr(3, mul(flipped, cellBit)), enemies)
+                    enemies := xor(enemies, flipped)
+                    spreading := xor(spreading, or(cellBit, flipped))
+                }
+            }
+            withCombo := xor(shr(247, board), enemies)
+        }
+    }
+}

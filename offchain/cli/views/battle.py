@@ -1,0 +1,67 @@
+"""Explains a battle's totals term by term."""
+
+from rich import box
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from offchain.rules.battle import Fighter, Outcome
+from offchain.rules.elements import Element, beats
+
+
+def explanation(attacker: Fighter, defender: Fighter, season: Element, outcome: Outcome) -> Group:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column()
+    table.add_column("Attacker", justify="right")
+    table.add_column("Defender", justify="right")
+    table.add_column(style="dim")
+    table.add_row("Element", attacker.element, defender.element)
+    table.add_row("Power", str(attacker.power), str(defender.power))
+    table.add_row(
+        "Season bonus",
+        f"+ {outcome.attacker_bonus}",
+        f"+ {outcome.defender_bonus}",
+        f"{season} is in season",
+    )
+    table.add_row(
+        "Multiplier", f"x {_number(outcome.multiplier)}", "", _matchup(attacker, defender)
+    )
+    table.add_row("Support", f"+ {attacker.support}", f"+ {defender.support}")
+    table.add_row("Total", _number(outcome.attack), _number(outcome.defence), style="bold")
+
+    sums = (
+        f"Attack:  ({attacker.power} + {outcome.attacker_bonus}) x {_number(outcome.multiplier)}"
+        f" + {attacker.support} = {_number(outcome.attack)}\n"
+        f"Defence: {defender.power} + {outcome.defender_bonus} + {defender.support}"
+        f" = {_number(outcome.defence)}"
+    )
+    fatigue = (
+        f"Fatigue: the attacker's power {_fall(attacker.power, outcome.attacker_power)},"
+        f" and the defender's {_fall(defender.power, outcome.defender_power)}."
+    )
+    return Group(table, Text(), Text(sums), verdict(outcome), Text(fatigue))
+
+
+def verdict(outcome: Outcome) -> Text:
+    attack, defence = _number(outcome.attack), _number(outcome.defence)
+    if outcome.attacker_wins:
+        return Text(f"The attacker wins, {attack} to {defence}.", "bold")
+    if outcome.attack == outcome.defence:
+        return Text(f"The defender holds at {defence} all: an attacker needs more.", "bold")
+    return Text(f"The defender holds, {defence} to {attack}.", "bold")
+
+
+def _matchup(attacker: Fighter, defender: Fighter) -> str:
+    if attacker.element == defender.element:
+        return "same element"
+    if beats(attacker.element, defender.element):
+        return f"{attacker.element} beats {defender.element}"
+    return f"{defender.element} beats {attacker.element}"
+
+
+def _fall(before: int, after: int) -> str:
+    return f"stays at {after}" if before == after else f"falls to {after}"
+
+
+def _number(value: float) -> str:
+    return f"{value:.1f}".removesuffix(".0")
