@@ -1,6 +1,6 @@
 """Draws a duel. Owners differ by frame and letter as well as by colour."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from rich.console import Group
@@ -97,6 +97,23 @@ def summary(game: Game, names: Sequence[str] = NAMES) -> Text:
     fired = {capture.rule for position in game.history() for capture in position.captures}
     calls = [call for rule, call in _ANNOUNCEMENTS.items() if rule in fired]
     return Text(" ").join([result(game, names), *map(Text, calls)])
+
+
+def listing(games: Iterable[Game]) -> Text:
+    return Text("\n").join(
+        Text.assemble(f"{number:>5}  ", summary(game)) for number, game in enumerate(games, start=1)
+    )
+
+
+def document(game: Game) -> dict[str, object]:
+    """A finished game for `--json`. `owners` and `captures` have an entry for each move."""
+    steps = game.history()
+    return {
+        "owners": [position.owners for position in steps],
+        "score": game.score,
+        "winner": game.winner,
+        "captures": [[capture._asdict() for capture in position.captures] for position in steps],
+    }
 
 
 def _card(sides: Sides, player: int, *, starred: bool = False) -> _Tile:

@@ -1,0 +1,58 @@
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from offchain.cli.frame import Document, on_chain
+from offchain.cli.session import Session
+from offchain.cli.text import plural
+from offchain.errors import GameError
+
+if TYPE_CHECKING:
+    from offchain.rules.duel import Game
+
+
+@click.command("replay")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--game", "number", type=int, metavar="N", help="Only the Nth duel, from 1.")
+@click.option("--on-chain", "in_solidity", is_flag=True, help="Judge the duels in Solidity too.")
+@on_chain
+def command(session: Session, file: Path, number: int | None, in_solidity: bool) -> Document:
+    """Replay the duels saved in FILE.
+
+    One duel is drawn move by move, and several get a line each. FILE is JSON of up to 4 MiB, with
+    `hands`, `first` and `moves` for each duel. --on-chain needs no deployment and spends nothing.
+    """
+    from offchain.cli.views import duel as view
+    from offchain.services.duel_file import read_duels
+
+    games = dict(enumerate(read_duels(file), start=1))
+    if number is not None:
+        if number not in games:
+            raise GameError(f"There is no duel {number}: {file} holds {plural(len(games), 'duel')}.")
+        games = {number: games[number]}
+    if in_solidity:
+        _check_on_chain(session, games)
+
+    if session.json:
+        return {"games": [view.document(game) for game in games.values()], "on_chain": in_solidity}
+    if len(games) == 1:
+        session.show(view.whole_duel(*games.values()))
+    else:
+        session.show(view.listing(games.values()), "Add --game N to see one move by move.")
+    if in_solidity:
+        session.show(f"The chain and Python agree on every move of {plural(len(games), 'duel')}.")
+    return {}
+
+
+def _check_on_chain(session: Session, games: dict[int, "Game"]) -> None:
+    from offchain.chain.referee import Referee, Replay
+
+    referee = Referee(session.chain.rpc)
+    with session.progress(f"Replaying {plural(len(games), 'duel')} on chain"):
+        replays = referee.replay(games.values())
+    for (number, game), replay in zip(games.items(), replays, strict=True):
+        if replay != Replay.of(game):
+            raise GameError(
+                f"The chain and Python disagree on duel {number}. Report it, with the file."
+            )

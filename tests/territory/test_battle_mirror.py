@@ -1,0 +1,53 @@
+"""Holds `Battle` and `offchain.rules.battle` equal, and both to battles worked out from the rules."""
+
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from offchain.chain.referee import Fight, Referee, Verdict
+from offchain.rules.battle import Fighter, Terms, resolve
+from offchain.rules.elements import ELEMENTS
+
+elements = st.sampled_from(ELEMENTS)
+fighters = st.builds(Fighter, elements, st.integers(1, 9), st.integers(0, 36))
+multipliers = st.integers(0, 20).map(lambda halves: halves / 2)
+terms = st.builds(Terms, multipliers, multipliers, st.integers(0, 20))
+
+
+def in_python(fights):
+    return [Verdict.of(resolve(f.attacker, f.defender, f.season, f.terms)) for f in fights]
+
+
+@pytest.fixture(scope="module")
+def referee(node):
+    return Referee(node.rpc)
+
+
+def test_every_pair_of_elements_and_powers_in_every_season_matches(referee):
+    cards = [Fighter(element, power) for element, power in product(ELEMENTS, range(1, 10))]
+    fights = [Fight(*case) for case in product(cards, cards, ELEMENTS)]
+    assert len(fights) == 27 * 27 * 3
+    assert referee.resolve(fights) == in_python(fights)
+
+
+@given(fights=st.lists(st.builds(Fight, fighters, fighters, elements, terms), min_size=5))
+def test_battles_with_any_support_and_terms_match(referee, fights):
+    assert referee.resolve(fights) == in_python(fights)
+
+
+@pytest.mark.parametrize(
+    ("attacker", "defender", "season", "expected"),
+    [
+        (("fire", 3), ("grass", 4), "water", (4.5, 4, True, 2, 3)),
+        (("grass", 4), ("water", 6), "fire", (6, 6, False, 3, 5)),
+        (("water", 1), ("fire", 1), "water", (4.5, 1, True, 1, 1)),
+        (("fire", 9, 4), ("water", 2, 5), "water", (8.5, 9, False, 8, 1)),
+        (("grass", 5, 1), ("grass", 5), "grass", (8, 7, True, 4, 4)),
+    ],
+    ids=["half a point wins", "a tie holds", "bonus is multiplied", "support is not", "no edge"],
+)
+def test_worked_battle_gives_its_totals_in_both(referee, attacker, defender, season, expected):
+    fights = [Fight(Fighter(*attacker), Fighter(*defender), season)]
+    assert referee.resolve(fights) == in_python(fights) == [Verdict(*expected)]
