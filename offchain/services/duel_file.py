@@ -12,8 +12,10 @@ from offchain.rules.duel import CELLS, Game, InvalidDuelError
 
 VERSION = 1
 MAX_BYTES = 4 * 1024 * 1024
+MAX_DEPTH = 50
 
 _SPACE = re.compile(r"\s*")
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}]')
 
 
 class DuelFileError(GameError):
@@ -65,6 +67,7 @@ def to_record(game: Game) -> dict[str, object]:
 
 def _records(text: str) -> Iterator[tuple[int, object]]:
     """Each top-level value, or each item of a top-level array, with the offset where it starts."""
+    _check_depth(text)
     offset = _skip_space(text, 0)
     while offset < len(text):
         value, end = _decode(text, offset)
@@ -79,13 +82,20 @@ def _records(text: str) -> Iterator[tuple[int, object]]:
         offset = _skip_space(text, end)
 
 
+def _check_depth(text: str) -> None:
+    """Ape's imports raise the recursion limit so far that deep JSON would crash the process."""
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
+        if depth > MAX_DEPTH:
+            raise json.JSONDecodeError("Nested too deeply", text, token.start())
+
+
 def _decode(text: str, offset: int) -> tuple[object, int]:
     try:
         return json.JSONDecoder().raw_decode(text, offset)
     except json.JSONDecodeError:
         raise
-    except RecursionError as error:
-        raise json.JSONDecodeError("Nested too deeply", text, offset) from error
     except ValueError as error:
         raise json.JSONDecodeError("A number is too long in the value", text, offset) from error
 

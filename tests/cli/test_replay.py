@@ -4,16 +4,16 @@ import re
 import pytest
 
 from offchain.chain.referee import Referee, Replay
-from offchain.rules.duel import Game
 from offchain.cli.views import duel as view
+from offchain.rules.duel import Game
 from tests.support.commands import Commands, finish, start
 from tools import ROOT
 
-# Green's last card, on cell 4, takes 1 and 5 by Same, 3 and 7 by Plus, and 2 by Combo.
+# Green's last card, on cell 4, takes 1 and 5 by Same, 3 and 7 by Plus, and 2 and 6 by Combo.
 DUEL = {
     "hands": [
         [[1, 1, 1, 1], [1, 1, 1, 1], [1, 1, 1, 1], [1, 1, 1, 1], [1, 2, 3, 4]],
-        [[1, 9, 1, 1], [1, 8, 1, 1], [1, 1, 1, 2], [9, 1, 1, 2], [1, 1, 1, 1]],
+        [[1, 9, 1, 1], [1, 8, 1, 1], [1, 1, 2, 2], [9, 3, 1, 2], [1, 1, 1, 1]],
     ],
     "first": 0,
     "moves": [[0, 2], [0, 1], [1, 6], [3, 7], [2, 0], [2, 5], [3, 8], [1, 3], [4, 4]],
@@ -33,7 +33,8 @@ def saved(tmp_path):
 
 def test_replay_of_one_duel_announces_each_rule_and_the_running_score(saved):
     text = offline.text("replay", saved(DUEL))
-    assert "Same! Captured cells 1 and 5.\nPlus! Captured cells 3 and 7.\nCombo! Captured" in text
+    assert "Same! Captured cells 1 and 5.\nPlus! Captured cells 3 and 7.\n" in text
+    assert "Combo! Captured cells 2 and 6." in text
     assert len(re.findall(r"Green \d+ - \d+ Yellow", text)) == 9
     assert "Green won" in text.splitlines()[-1]
 

@@ -1,4 +1,4 @@
-"""Holds `Battle` and `offchain.rules.battle` equal, and both to battles worked out from the rules."""
+"""Holds `Battle` and `offchain.rules.battle` equal to each other, and to worked examples."""
 
 from itertools import product
 

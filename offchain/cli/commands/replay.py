@@ -29,7 +29,9 @@ def command(session: Session, file: Path, number: int | None, in_solidity: bool)
     games = dict(enumerate(read_duels(file), start=1))
     if number is not None:
         if number not in games:
-            raise GameError(f"There is no duel {number}: {file} holds {plural(len(games), 'duel')}.")
+            raise GameError(
+                f"There is no duel {number}: {file} holds {plural(len(games), 'duel')}."
+            )
         games = {number: games[number]}
     if in_solidity:
         _check_on_chain(session, games)
@@ -37,7 +39,7 @@ def command(session: Session, file: Path, number: int | None, in_solidity: bool)
     if session.json:
         return {"games": [view.document(game) for game in games.values()], "on_chain": in_solidity}
     if len(games) == 1:
-        session.show(view.whole_duel(*games.values()))
+        session.show(view.whole_duel(games[number or 1]))
     else:
         session.show(view.listing(games.values()), "Add --game N to see one move by move.")
     if in_solidity:
