@@ -14,6 +14,7 @@ VERSION = 1
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 50
 
+_NUMBERS_IN_TEXT = {str(number): number for number in range(11)} | {"A": 10}
 _SPACE = re.compile(r"\s*")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}]')
 
@@ -131,7 +132,9 @@ def _play(record: object) -> Game:
 
 
 def _whole(value: Any, *, depth: int) -> Any:
-    """Reads 7.0 as 7, since JSON does not tell them apart and some writers add the point."""
+    """Reads 7.0 and "7" as 7, and "A" as 10, since writers and people put them so."""
     if isinstance(value, list) and depth:
         return [_whole(item, depth=depth - 1) for item in value]
+    if isinstance(value, str):
+        return _NUMBERS_IN_TEXT.get(value.strip().upper(), value)
     return int(value) if isinstance(value, float) and value.is_integer() else value

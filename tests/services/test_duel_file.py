@@ -32,8 +32,9 @@ def saved(tmp_path):
         (json.dumps(DUEL, indent=2), 1),
         (json.dumps([DUEL] * 3, indent=2), 3),
         (json.dumps(DUEL | {"score": "wrong", "note": None, "first": 1.0}), 1),
+        (LINE.replace("10", '"A"').replace("7", '"7"'), 1),
     ],
-    ids=["lines", "object", "array", "extra fields"],
+    ids=["lines", "object", "array", "extra fields", "numbers as text"],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_read_in_any_layout_gives_the_same_games(saved, text, count, encoding):
