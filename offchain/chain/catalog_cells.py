@@ -16,6 +16,7 @@ from offchain.rules.designs import (
     TOP_WEIGHT,
     Design,
 )
+from offchain.text import is_printable, printable
 
 SIDES = ("top", "right", "bottom", "left")
 REQUIRED_COLUMNS = ("title", "level", *SIDES)
@@ -28,7 +29,6 @@ _FORMULA = re.compile(r"'*[=+\-@]")
 _NUMBER = re.compile(r"\+?[0-9]{1,9}([.,][0-9]{1,2}|(\.[0-9]+)?[eE]\+?0?[0-9])?")
 _HEX_COLOUR = re.compile(r"(?:#|0x)?([0-9a-f]{6})|#([0-9a-f]{3})")
 # Embeddings, overrides and isolates reorder the text around them.
-_REORDERING = frozenset(("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"))
 _STRAY_MARKS = dict.fromkeys((0x200B, 0xFEFF))  # Zero-width spaces, which pasting leaves behind.
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
@@ -76,34 +76,20 @@ def title_key(title: str) -> str:
     return tidy(unicodedata.normalize("NFKC", visible)).translate(_STRAIGHT_QUOTES).casefold()
 
 
-def showable(text: str) -> str:
-    """Text from the chain, where a curator may have added it without this reader's checks."""
-    return "".join(letter if _is_showable(letter) else "?" for letter in text)
-
-
-def _is_showable(letter: str) -> bool:
-    """False for what XML cannot hold, and for what would take over a terminal or a line."""
-    return not (
-        unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
-        or unicodedata.bidirectional(letter) in _REORDERING
-        or letter in "\ufffe\uffff"
-    )
-
-
 def quoted(cell: str) -> str:
     """A cell as it may stand in a one-line message."""
     return repr(cell if len(cell) <= MAX_TITLE_BYTES else cell[:MAX_TITLE_BYTES] + "...")
 
 
 def _defused(text: str) -> str:
-    text = showable(tidy(text))
+    text = printable(tidy(text))
     return "'" + text if _FORMULA.match(text) else text
 
 
 def _text(column: str, cell: str, max_bytes: int) -> str:
     text = cell.removeprefix("'") if _FORMULA.match(cell) else cell
     for letter in text:
-        if not _is_showable(letter):
+        if not is_printable(letter):
             raise GameError(f"the {column} holds the control character U+{ord(letter):04X}")
     size = len(text.encode())
     if size > max_bytes:

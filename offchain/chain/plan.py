@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from offchain.chain import abi
+from offchain.chain.artifacts import all_artifacts
 from offchain.chain.packing import design_fields
 from offchain.chain.settings import Settings
 from offchain.rules.designs import Design
 
 _DESIGNS_PER_STEP = 22
-SEASON_SOURCES = ("open", "host")  # In the contract's order.
+SEASON_SOURCES = ("open", "host", "midnight")  # In the contract's order.
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,10 @@ def plan(deployer: str, settings: Settings, designs: Sequence[Design]) -> list[S
     """The deployer becomes curator and host. The seal comes last: nothing mints before it."""
     forwarder, catalog, cards = (_AddressOf(name) for name in ("Forwarder", "Catalog", "Cards"))
     season_source = SEASON_SOURCES.index(settings.season_source)
-    sealed = [_AddressOf("MysteryBox"), _AddressOf("BurnThree"), *[abi.ZERO_ADDRESS] * 3]
-    return [
+    coin, seasons = _AddressOf("BrofistCoin"), _AddressOf("SeasonCounter")
+    placing = (settings.placing_cooldown, settings.hopeless_attacks, settings.round_length)
+    sealed = ("MysteryBox", "BurnThree", "Ladder", "Territory", "Renderer")
+    steps = [
         _create("Forwarder"),
         _create("BlockhashEntropy"),
         _create("Catalog", deployer),
@@ -46,8 +49,16 @@ def plan(deployer: str, settings: Settings, designs: Sequence[Design]) -> list[S
         _create("MysteryBox", forwarder, cards, settings.box_size, settings.box_refill),
         _create("BurnThree", forwarder, cards),
         _create("SeasonCounter", forwarder, deployer, season_source, settings.season_cooldown),
-        _call("Cards.seal", *sealed),
+        _create("BrofistCoin", forwarder),
+        _create("Ladder", forwarder, cards, coin, settings.deal_cooldown),
+        _call("BrofistCoin.seal", _AddressOf("Ladder")),
+        _create("Territory", forwarder, cards, seasons, deployer, *placing),
+        _create("Market", forwarder, cards, coin),
+        _create("Renderer", catalog),
+        _call("Cards.seal", *(_AddressOf(name) for name in sealed)),
     ]
+    built = {artifact.name for artifact in all_artifacts()}
+    return [step for step in steps if step.contract in built]
 
 
 def design_batches(designs: Sequence[Design]) -> list[Sequence[Design]]:
@@ -66,4 +77,7 @@ def _call(name: str, *arguments: Any) -> Step:
 
 
 def _resolved(arguments: Sequence[Any], addresses: Mapping[str, str]) -> list[Any]:
-    return [addresses[a.contract] if isinstance(a, _AddressOf) else a for a in arguments]
+    return [
+        addresses.get(a.contract, abi.ZERO_ADDRESS) if isinstance(a, _AddressOf) else a
+        for a in arguments
+    ]

@@ -44,7 +44,7 @@ class Settings(BaseModel):
     deal_cooldown: Seconds = 0
     placing_cooldown: Seconds = 0
     hopeless_attacks: bool = True  # Whether a power-1 card may start a battle that it loses.
-    season_source: Literal["open", "host"] = "open"
+    season_source: Literal["open", "host", "midnight"] = "open"
     season_cooldown: Seconds = 0
     round_length: Seconds = 0
 

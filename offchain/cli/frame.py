@@ -5,6 +5,7 @@ document that `--json` prints.
 """
 
 import functools
+import io
 import json
 import sys
 from collections.abc import Callable
@@ -14,8 +15,8 @@ from typing import Any, NoReturn
 import click
 
 from offchain.cli.session import Session
-from offchain.cli.text import printable
 from offchain.errors import GameError
+from offchain.text import printable
 
 Document = dict[str, Any]
 Body = Callable[..., Document]
@@ -71,6 +72,8 @@ def on_chain(body: Body) -> Callable[..., None]:
 
 
 def _run(body: Body, options: dict[str, Any], arguments: dict[str, Any]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # An ASCII terminal cannot show every title.
     # Ape logs and prompts on stdout.
     quiet = redirect_stdout(sys.stderr) if options.get("json") else nullcontext()
     try:

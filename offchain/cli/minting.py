@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from offchain.cli.session import Session
-from offchain.cli.text import plural
 from offchain.rules.burn import triples
 from offchain.rules.cards import Card
+from offchain.text import plural
 
 if TYPE_CHECKING:
     from offchain.chain.packing import Request

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Console, RenderableType
 
-from offchain.cli.text import printable
 from offchain.errors import GameError
+from offchain.text import printable
 
 if TYPE_CHECKING:
     from offchain.chain.accounts import Signer

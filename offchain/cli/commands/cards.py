@@ -3,8 +3,8 @@ import click
 from offchain.cli import minting
 from offchain.cli.frame import Document, on_chain
 from offchain.cli.session import Session
-from offchain.cli.text import plural
 from offchain.cli.views.cards import cards_json, cards_table
+from offchain.text import plural
 
 
 @click.command("cards")

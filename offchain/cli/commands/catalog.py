@@ -7,10 +7,10 @@ from offchain.chain.catalog_file import default_catalog, read_catalog, write_cat
 from offchain.chain.catalog_plan import plan_addition
 from offchain.cli.frame import Document, offline, on_chain, shared_option
 from offchain.cli.session import Session
-from offchain.cli.text import plural, printable
 from offchain.errors import GameError
 from offchain.files import write_atomically
 from offchain.rules.designs import TOP_LEVEL, Design, numbered
+from offchain.text import plural, printable
 
 _FILE = click.Path(path_type=Path, readable=False)  # The reader words its own refusals.
 

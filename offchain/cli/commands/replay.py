@@ -5,8 +5,8 @@ import click
 
 from offchain.cli.frame import Document, on_chain
 from offchain.cli.session import Session
-from offchain.cli.text import plural
 from offchain.errors import GameError
+from offchain.text import plural
 
 if TYPE_CHECKING:
     from offchain.rules.duel import Game

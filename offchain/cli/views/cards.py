@@ -8,10 +8,10 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from offchain.cli.text import printable
 from offchain.rules.cards import Card
 from offchain.rules.designs import Sides, side_symbol
 from offchain.rules.elements import Element
+from offchain.text import printable
 
 _ELEMENT_STYLES = {"fire": "red", "water": "bright_blue", "grass": "green"}
 

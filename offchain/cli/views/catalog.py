@@ -8,9 +8,9 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from offchain.cli.text import printable
 from offchain.cli.views.cards import plain_table, sides_text
 from offchain.rules.designs import Design
+from offchain.text import printable
 
 _TRAITS = ("Title", "Level", "T R B L", "Weight", "Look")
 _NUMERIC = ("Design", "Level", "Weight", "Chance", "One in")

@@ -1,0 +1,23 @@
+"""Keeps users' text as text wherever it is shown."""
+
+import unicodedata
+
+_REORDERING = frozenset(("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"))
+
+
+def printable(text: str) -> str:
+    """For text from the chain, where anybody may have written it without our checks."""
+    return "".join(letter if is_printable(letter) else "?" for letter in text)
+
+
+def is_printable(letter: str) -> bool:
+    """False for what XML cannot hold, and for what would take over a terminal or a line."""
+    return not (
+        unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
+        or unicodedata.bidirectional(letter) in _REORDERING
+        or letter in "\ufffe\uffff"
+    )
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
