@@ -20,6 +20,13 @@ abstract contract CardLedger is ERC721 {
         uint64 lastBoxAt;
     }
 
+    /// @dev Good only while the card's count of transfers stays the same, so that a transfer has no
+    /// approval to clear.
+    struct Grant {
+        address spender;
+        uint32 transfers;
+    }
+
     /// @notice The most requests that one `scan` covers.
     uint256 public constant MAX_SCAN = 500;
 
@@ -27,6 +34,7 @@ abstract contract CardLedger is ERC721 {
 
     mapping(uint256 id => uint256 word) private _slots;
     mapping(address holder => Account) private _accounts;
+    mapping(uint256 id => Grant) private _grants;
 
     /// @notice A scan covers 500 requests at most, not `count`.
     error ScanTooLong(uint256 count);
@@ -114,6 +122,20 @@ abstract contract CardLedger is ERC721 {
         return cardOf(id).owner();
     }
 
+    function _getApproved(uint256 id) internal view override returns (address) {
+        Grant memory grant = _grants[id];
+        Card card = cardOf(id);
+        return card.exists() && card.transfers() == grant.transfers ? grant.spender : address(0);
+    }
+
+    /// @dev Only `approve` comes here, so the caller is always checked and the event always emitted.
+    function _approve(address to, uint256 id, address auth, bool) internal override {
+        address owner = _requireOwned(id);
+        if (auth != owner && !isApprovedForAll(owner, auth)) revert ERC721InvalidApprover(auth);
+        _grants[id] = Grant(to, uint32(cardOf(id).transfers()));
+        emit Approval(owner, to, id);
+    }
+
     /// @dev Transfers and burns. A card that does not exist is left alone: every caller in ERC721
     /// reverts on the zero address that this returns for it.
     function _update(
@@ -126,7 +148,6 @@ abstract contract CardLedger is ERC721 {
         if (auth != address(0)) _checkAuthorized(from, auth, id);
         if (from == address(0)) return from;
 
-        _approve(address(0), id, address(0), false);
         uint256 place = id % IDS_PER_REQUEST;
         Box box = _boxHolding(id, place);
         unchecked {
