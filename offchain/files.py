@@ -2,14 +2,20 @@
 
 import codecs
 import fcntl
+import json
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from offchain.errors import GameError
 
+MAX_JSON_DEPTH = 50
+
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}]')
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -47,6 +53,21 @@ def _likely_encodings(raw: bytes) -> tuple[str, ...]:
     if b"\0" in raw[:2]:
         return ("utf-16-be" if raw[0] == 0 else "utf-16-le",)
     return ("utf-8", "cp1252")
+
+
+def parse_json(text: str) -> Any:
+    """For JSON that somebody else wrote. Raises `ValueError`."""
+    check_json_depth(text)
+    return json.loads(text)
+
+
+def check_json_depth(text: str) -> None:
+    """Ape's imports raise the recursion limit so far that deep JSON would crash the process."""
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
+        if depth > MAX_JSON_DEPTH:
+            raise json.JSONDecodeError("Nested too deeply", text, token.start())
 
 
 def write_atomically(path: Path, content: bytes, *, mode: int = 0o600) -> None:

@@ -10,7 +10,7 @@ from offchain.chain.accounts import AccountChoice, Signer, find_address
 from offchain.chain.artifacts import artifact
 from offchain.chain.chain import Chain, Receipt
 from offchain.chain.contract import Call, Contract
-from offchain.chain.entropy import Entropy
+from offchain.chain.entropy import Entropy, entropy_of
 from offchain.chain.packing import (
     Request,
     design_fields,
@@ -61,7 +61,7 @@ class Client:
 
     @cached_property
     def entropy(self) -> Entropy:
-        return Entropy(self.chain, self.contract("BlockhashEntropy"))
+        return entropy_of(self)
 
     @cached_property
     def seasons(self) -> Seasons:

@@ -6,6 +6,7 @@ from typing import Any
 
 from offchain.chain import abi
 from offchain.chain.artifacts import all_artifacts
+from offchain.chain.entropy import entropy_contract
 from offchain.chain.packing import design_fields
 from offchain.chain.settings import Settings
 from offchain.rules.designs import Design
@@ -33,19 +34,20 @@ class _AddressOf:
 def plan(deployer: str, settings: Settings, designs: Sequence[Design]) -> list[Step]:
     """The deployer becomes curator and host. The seal comes last: nothing mints before it."""
     forwarder, catalog, cards = (_AddressOf(name) for name in ("Forwarder", "Catalog", "Cards"))
+    entropy, entropy_arguments = entropy_contract(settings)
     season_source = SEASON_SOURCES.index(settings.season_source)
     coin, seasons = _AddressOf("BrofistCoin"), _AddressOf("SeasonCounter")
     placing = (settings.placing_cooldown, settings.hopeless_attacks, settings.round_length)
     sealed = ("MysteryBox", "BurnThree", "Ladder", "Territory", "Renderer")
     steps = [
         _create("Forwarder"),
-        _create("BlockhashEntropy"),
+        _create(entropy, *entropy_arguments),
         _create("Catalog", deployer),
         *(
             _call(f"Catalog.add {n}", [design_fields(design) for design in batch])
             for n, batch in enumerate(design_batches(designs), start=1)
         ),
-        _create("Cards", forwarder, catalog, _AddressOf("BlockhashEntropy")),
+        _create("Cards", forwarder, catalog, _AddressOf(entropy)),
         _create("MysteryBox", forwarder, cards, settings.box_size, settings.box_refill),
         _create("BurnThree", forwarder, cards),
         _create("SeasonCounter", forwarder, deployer, season_source, settings.season_cooldown),

@@ -1,6 +1,5 @@
 """The deployment record: which contracts make up a game, and how far their deployment got."""
 
-import json
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +9,7 @@ from offchain.chain.artifacts import all_artifacts
 from offchain.chain.chain import Chain
 from offchain.chain.settings import Settings
 from offchain.errors import GameError
-from offchain.files import read_text, write_atomically
+from offchain.files import parse_json, read_text, write_atomically
 from offchain.rules.designs import Design
 
 VERSION = 1
@@ -67,7 +66,7 @@ def record_path(chain: Chain) -> Path:
 
 def read_record(path: Path) -> Deployment:
     try:
-        data = json.loads(read_text(path, max_bytes=MAX_FILE_BYTES))
+        data = parse_json(read_text(path, max_bytes=MAX_FILE_BYTES))
         version = data.get("version") if isinstance(data, dict) else None
         if isinstance(version, int) and version > VERSION:
             raise GameError(f"{path} was written by a newer MemeBeasts. Upgrade to open it.")
@@ -75,7 +74,7 @@ def read_record(path: Path) -> Deployment:
     except ValidationError as error:
         fault = error.errors()[0]
         cause = f"{'.'.join(str(part) for part in fault['loc'])}: {fault['msg']}"
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         cause = str(error)
     raise GameError(f"{path} is not a deployment record ({cause}).")
 

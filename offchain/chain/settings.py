@@ -10,7 +10,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from offchain.errors import GameError
-from offchain.files import read_text
+from offchain.files import check_json_depth, read_text
 
 MAX_FILE_BYTES = 64 * 1024
 
@@ -88,6 +88,7 @@ def read_settings(path: Path, base: Settings) -> Settings:
 def _parse(path: Path, text: str) -> Any:
     kind = path.suffix.lower()
     try:
+        check_json_depth(text)
         if kind == ".toml":
             return tomllib.loads(text)
         return json.loads(text) if kind == ".json" else yaml.safe_load(text)

@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from offchain.errors import GameError
-from offchain.files import read_text, write_atomically
+from offchain.files import check_json_depth, read_text, write_atomically
 from offchain.rules.duel import CELLS, Game, InvalidDuelError
 
 VERSION = 1
 MAX_BYTES = 4 * 1024 * 1024
-MAX_DEPTH = 50
 
 _NUMBERS_IN_TEXT = {str(number): number for number in range(11)} | {"A": 10}
 _SPACE = re.compile(r"\s*")
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[\[\]{}]')
 
 
 class DuelFileError(GameError):
@@ -68,7 +66,7 @@ def to_record(game: Game) -> dict[str, object]:
 
 def _records(text: str) -> Iterator[tuple[int, object]]:
     """Each top-level value, or each item of a top-level array, with the offset where it starts."""
-    _check_depth(text)
+    check_json_depth(text)
     offset = _skip_space(text, 0)
     while offset < len(text):
         value, end = _decode(text, offset)
@@ -81,15 +79,6 @@ def _records(text: str) -> Iterator[tuple[int, object]]:
         else:
             yield offset, value
         offset = _skip_space(text, end)
-
-
-def _check_depth(text: str) -> None:
-    """Ape's imports raise the recursion limit so far that deep JSON would crash the process."""
-    depth = 0
-    for token in _STRING_OR_BRACKET.finditer(text):
-        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
-        if depth > MAX_DEPTH:
-            raise json.JSONDecodeError("Nested too deeply", text, token.start())
 
 
 def _decode(text: str, offset: int) -> tuple[object, int]:

@@ -19,7 +19,7 @@ def play(stage: Stage) -> Document:
 
     (on_chain,) = Referee(client.chain.rpc).replay([game])
     if on_chain != Replay.of(game):
-        raise GameError(f"Solidity and Python disagree on the duel {game.position()}.")
+        raise GameError(f"Solidity and Python disagree on the duel {game.position}.")
     show(view.board(game), view.result(game))
     show(
         f"The contract agrees move for move, and scores it {on_chain.score[0]}-{on_chain.score[1]}."
