@@ -11,11 +11,17 @@ dependencies:
     version: 0.1.26
     config_override:
       contracts_folder: src
+  - name: bls-bn254
+    npm: "@kevincharm/bls-bn254"
+    version: 2.0.0
+    config_override:
+      contracts_folder: contracts
 
 solidity:
   version: 0.8.39
   import_remapping:
     - "@openzeppelin/contracts=openzeppelin/5.7.0"
+    - "@kevincharm/bls-bn254=bls-bn254/2.0.0"
   evm_version: cancun
   via_ir: true
   optimization_runs: 10000
