@@ -28,11 +28,14 @@ _HISTORY_SLOTS = 8191
 
 @contextmanager
 def staged_game(
-    settings: Settings | None = None, designs: Sequence[Design] | None = None
+    settings: Settings | None = None,
+    designs: Sequence[Design] | None = None,
+    *,
+    first_block: int = 0,
 ) -> Iterator[Client]:
     """A new game on its own anvil, whose clock moves only with its blocks."""
     with (
-        temporary_anvil("--timestamp", str(GENESIS_TIME)) as anvil,
+        temporary_anvil("--timestamp", str(GENESIS_TIME), "--number", str(first_block)) as anvil,
         tempfile.TemporaryDirectory(prefix="memebeasts-") as home,
     ):
         chain = Chain(Rpc(anvil.url, timeout=120), Path(home))

@@ -1,5 +1,7 @@
 """Getting cards quickly, on a game whose entropy is `blockhash`."""
 
+from dataclasses import replace
+
 from eth_utils import keccak
 
 from bench.stage import entropy_giving, entropy_of, reveal_with
@@ -59,6 +61,12 @@ def give_card(game, player, design=101, element="fire", power=5, gilded=False, f
 def give_cards(game, player, design_numbers, **traits):
     """`give_card` for each design. Returns the ids."""
     return [give_card(game, player, design, **traits).id for design in design_numbers]
+
+
+def backdate(game, request, ticket):
+    """Gives a waiting request an earlier ticket, since mining a whole window takes a minute."""
+    _add(game, _mapped(10 * request.number, _WORDS_SLOT), ticket - request.ticket)
+    return replace(request, ticket=ticket)
 
 
 def _mapped(key, slot):
