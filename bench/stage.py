@@ -39,6 +39,7 @@ def staged_game(
         tempfile.TemporaryDirectory(prefix="memebeasts-") as home,
     ):
         chain = Chain(Rpc(anvil.url, timeout=120), Path(home))
+        chain.key = "staged"  # The usual key comes from block 0, which this chain may lack.
         chain.rpc("anvil_setBlockTimestampInterval", BLOCK_SECONDS)
         yield Client(chain, deploy(chain, settings=settings, designs=designs))
 
