@@ -192,9 +192,8 @@ abstract contract Rounds is Ownable2Step {
         if (!_isSide(terms.columns) || !_isSide(terms.rows)) {
             revert InvalidMapSize(terms.columns, terms.rows);
         }
-        if (
-            terms.advantage < EVEN || terms.advantage > MOST_ADVANTAGE || terms.disadvantage > EVEN
-        ) revert InvalidMultipliers(terms.advantage, terms.disadvantage);
+        if (terms.advantage < EVEN || terms.advantage > MOST_ADVANTAGE || terms.disadvantage > EVEN)
+            revert InvalidMultipliers(terms.advantage, terms.disadvantage);
         if (terms.seasonBonus > MOST_BONUS) revert InvalidSeasonBonus(terms.seasonBonus);
     }
 

@@ -98,7 +98,7 @@ class Territory:
 
     def cells_of(self, ids: Iterable[int]) -> dict[int, Cell]:
         """The cell of each of the cards that is on the map."""
-        found = {}
+        found: dict[int, Cell] = {}
         for page in _pages(ids):
             columns, cells = self.contract.read("cellsOf", page)
             held = zip(page, cells, strict=True)
@@ -124,7 +124,9 @@ class Territory:
                 number, player, card_id, move.cell, enemy.owner, enemy.id, battle_from(report)
             )
         season = ELEMENTS[report["season"]]
-        return Preview(move, season, self.place_call(card_id, column, row, move.defender_card, season))
+        return Preview(
+            move, season, self.place_call(card_id, column, row, move.defender_card, season)
+        )
 
     def place_call(
         self, card_id: int, column: int, row: int, occupant: int | None, season: Element
@@ -162,7 +164,7 @@ class Territory:
 
     def nicknames(self, addresses: Iterable[str]) -> dict[str, str]:
         """Of those of the players who have one."""
-        found = {}
+        found: dict[str, str] = {}
         for page in _pages(dict.fromkeys(addresses)):
             names = zip(page, self.contract.read("nicknamesOf", page), strict=True)
             found |= {player: name for player, name in names if name}

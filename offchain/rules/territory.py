@@ -76,7 +76,9 @@ class Map:
         return self.with_card(cell, replace(card, owner=owner, transfers=card.transfers + 1))
 
     def after_burn(self, card_id: int) -> "Map":
-        return replace(self, cards={c: card for c, card in self.cards.items() if card.id != card_id})
+        return replace(
+            self, cards={c: card for c, card in self.cards.items() if card.id != card_id}
+        )
 
 
 @dataclass(frozen=True, slots=True)
