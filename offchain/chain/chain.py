@@ -89,7 +89,7 @@ class Chain:
 
     def now(self) -> int:
         """The time that contracts see. An idle development chain's last block can be days old."""
-        return int(self.rpc("eth_getBlockByNumber", self._next_block, False)["timestamp"], 16)
+        return int(self.rpc("eth_getBlockByNumber", self.next_block, False)["timestamp"], 16)
 
     def balance(self, address: str) -> int:
         return self.rpc.number("eth_getBalance", address, "latest")
@@ -109,7 +109,7 @@ class Chain:
     def estimate(self, sender: str, call: Call) -> int:
         """The gas that a call needs. Raises `RefusedError` if it would revert."""
         try:
-            return self.rpc.number("eth_estimateGas", call.as_request(sender), self._next_block)
+            return self.rpc.number("eth_estimateGas", call.as_request(sender), self.next_block)
         except RpcError as error:
             raise refusal_in(error, call.target) from None
 
@@ -224,7 +224,7 @@ class Chain:
             self._checkpoint()
 
     @property
-    def _next_block(self) -> str:
+    def next_block(self) -> str:
         return "pending" if self.is_dev else "latest"
 
 

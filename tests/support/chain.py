@@ -17,10 +17,12 @@ _UNUSED_ADDRESS = "0x" + "42" * 20
 def rewinding(chain):
     """Undoes all that happens inside. Unlike Ape's isolation, it lets exceptions through."""
     snapshot = chain.rpc("evm_snapshot")
+    base_fee = chain.rpc("eth_getBlockByNumber", "latest", False)["baseFeePerGas"]
     try:
         yield
     finally:
         assert chain.rpc("evm_revert", snapshot)
+        chain.rpc("anvil_setNextBlockBaseFeePerGas", base_fee)  # Anvil does not rewind this.
 
 
 @contextmanager

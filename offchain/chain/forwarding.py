@@ -1,0 +1,147 @@
+"""ERC-2771 requests: calls that a player signs and somebody else pays for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from eth_account import Account
+from eth_account.messages import encode_typed_data
+from eth_keys.exceptions import BadSignature
+from eth_utils.exceptions import ValidationError
+
+from offchain.chain.accounts import Signer, sign_typed_data
+from offchain.chain.artifacts import artifact
+from offchain.chain.contract import Call, Log
+from offchain.chain.refusals import refusal_in
+from offchain.chain.rpc import RpcError
+
+if TYPE_CHECKING:
+    from offchain.chain.client import Client
+
+LIFETIME_SECONDS = 600
+
+_HALF_CURVE_ORDER = 0x7FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF5D576E7357A4501DDFE92F46681B20A0
+_DOMAIN_FIELDS = "string name,string version,uint256 chainId,address verifyingContract"
+_REQUEST_FIELDS = (
+    "address from,address to,uint256 value,uint256 gas,uint256 nonce,uint48 deadline,bytes data"
+)
+
+
+@dataclass(frozen=True)
+class ForwardRequest:
+    """It never carries ether."""
+
+    sender: str
+    to: str
+    gas: int
+    nonce: int
+    deadline: int
+    data: bytes
+    signature: bytes = b""
+
+    @property
+    def total_gas(self) -> int:
+        """The most that it can add to a transaction, with the forwarder's own work."""
+        return self.gas * 64 // 63 + 70_000 + 40 * len(self.data)
+
+
+@dataclass(frozen=True)
+class Execution:
+    sender: str
+    nonce: int
+    succeeded: bool
+    logs: list[Log]  # Those of this request alone.
+
+
+class Forwarding:
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+        self._chain = client.chain
+        self.contract = client.contract("Forwarder")
+        self._names = {address: name for name, address in client.deployment.contracts.items()}
+
+    def nonce(self, sender: str) -> int:
+        return int(self.contract.read("nonces", sender))
+
+    def prepare(self, sender: str, call: Call) -> ForwardRequest:
+        """An unsigned request. Raises `RefusedError` if the call would revert."""
+        gas = self._chain.estimate(self.contract.address, _on_behalf(sender, call))
+        deadline = self._chain.now() + LIFETIME_SECONDS
+        # The margin covers what others change first, such as a neighbour arriving on the map.
+        gas = gas * 6 // 5 + 40_000
+        return ForwardRequest(sender, str(call.to), gas, self.nonce(sender), deadline, call.data)
+
+    def sign(self, signer: Signer, request: ForwardRequest) -> ForwardRequest:
+        return replace(request, signature=sign_typed_data(signer, self.typed_data(request)))
+
+    def typed_data(self, request: ForwardRequest) -> dict[str, Any]:
+        """The EIP-712 document to sign, as JSON that a wallet takes."""
+        return {
+            "types": {
+                "EIP712Domain": _fields(_DOMAIN_FIELDS),
+                "ForwardRequest": _fields(_REQUEST_FIELDS),
+            },
+            "primaryType": "ForwardRequest",
+            "domain": {
+                "name": "MemeBeasts",
+                "version": "1",
+                "chainId": self._chain.chain_id,
+                "verifyingContract": self.contract.address,
+            },
+            "message": {
+                "from": request.sender,
+                "to": request.to,
+                "value": 0,
+                "gas": request.gas,
+                "nonce": request.nonce,
+                "deadline": request.deadline,
+                "data": f"0x{request.data.hex()}",
+            },
+        }
+
+    def is_signed_by_sender(self, request: ForwardRequest) -> bool:
+        """As strict as the forwarder, which takes only one of a signature's two forms."""
+        signature = request.signature
+        if len(signature) != 65 or signature[64] not in (27, 28):
+            return False
+        if int.from_bytes(signature[32:64]) > _HALF_CURVE_ORDER:
+            return False
+        message = encode_typed_data(full_message=self.typed_data(request))
+        try:
+            return bool(Account.recover_message(message, signature=signature) == request.sender)
+        except (BadSignature, ValidationError, ValueError):
+            return False
+
+    def simulate(self, request: ForwardRequest) -> None:
+        """Runs the inner call alone, because the forwarder hides why a call failed."""
+        target = artifact(self._names[request.to])
+        call = _on_behalf(request.sender, Call(request.to, request.data, target))
+        fields = {**call.as_request(self.contract.address), "gas": hex(request.gas)}
+        try:
+            self._chain.rpc("eth_call", fields, self._chain.next_block)
+        except RpcError as error:
+            raise refusal_in(error, target) from None
+
+    def batch(self, requests: Sequence[ForwardRequest], payer: str) -> Call:
+        """Naming the payer as refund receiver makes the forwarder skip bad requests, not revert."""
+        rows = [(r.sender, r.to, 0, r.gas, r.deadline, r.data, r.signature) for r in requests]
+        return self.contract.call("executeBatch", rows, payer)
+
+    def executions(self, logs: Sequence[Log]) -> Iterator[Execution]:
+        """The requests that a transaction ran. One that was skipped is not among them."""
+        own: list[Log] = []
+        for log in logs:
+            if ends := self.contract.events([log], "ExecutedForwardRequest"):
+                yield Execution(ends[0]["signer"], ends[0]["nonce"], ends[0]["success"], own)
+                own = []
+            else:
+                own.append(log)
+
+
+def _on_behalf(sender: str, call: Call) -> Call:
+    return replace(call, data=call.data + bytes.fromhex(sender[2:]))
+
+
+def _fields(declaration: str) -> list[dict[str, str]]:
+    pairs = (field.split() for field in declaration.split(","))
+    return [{"name": name, "type": kind} for kind, name in pairs]

@@ -1,0 +1,1 @@
+"""Gasless play: `Relayer` accepts signed requests into the `Queue`, and `Sender` pays for them."""

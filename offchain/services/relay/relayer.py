@@ -1,0 +1,111 @@
+"""Decides which signed requests to pay for. It only checks and queues; `Sender` sends."""
+
+import hashlib
+from typing import Literal
+
+from offchain.chain.accounts import well_known_addresses
+from offchain.chain.client import Client
+from offchain.chain.forwarding import ForwardRequest
+from offchain.errors import GameError
+from offchain.services.relay.queue import Job
+from offchain.services.relay.sender import Sender
+from offchain.services.relay.sponsorship import (
+    MAX_DATA_BYTES,
+    MAX_QUEUE,
+    MAX_REQUEST_GAS,
+    Budgets,
+    default_budgets,
+    sponsored_calls,
+)
+
+Reason = Literal["unsponsored", "forged", "replayed", "expired", "pending", "over_budget", "busy"]
+
+_EVERYBODY = "everybody"
+
+
+class RelayRefusedError(GameError):
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class Relayer:
+    """Safe on any thread."""
+
+    def __init__(self, client: Client, sender: Sender, budgets: Budgets | None = None) -> None:
+        self.budgets = budgets or default_budgets(client)
+        self.forwarding = sender.forwarding
+        self._chain = client.chain
+        self._sender = sender
+        self._queue = sender.queue
+        self._sponsored = sponsored_calls(client)
+        self._barred = {sender.address, *well_known_addresses()}
+
+    def submit(self, request: ForwardRequest, origin: str) -> Job:
+        """Queues a request from the client at `origin`. Once this returns, it cannot be lost.
+
+        Sending the same request again gives the same job, so a client may retry blindly.
+        Raises `RelayRefusedError`, or `RefusedError` if the call would revert.
+        """
+        self._check_sponsored(request)
+        if not self.forwarding.is_signed_by_sender(request):
+            raise RelayRefusedError("forged", f"The request is not signed by {request.sender}.")
+        job = Job(hashlib.sha256(request.signature).hexdigest()[:32], request)
+        if known := self._queue.job(job.id):
+            return known
+
+        payees = {
+            f"address {request.sender}": self.budgets.per_address,
+            f"client {origin}": self.budgets.per_client,
+            _EVERYBODY: self.budgets.daily,
+        }
+        self._check_room(request, payees)
+        self._check_current(request)
+        self.forwarding.simulate(request)
+        with self._queue.exclusively():
+            if known := self._queue.job(job.id):
+                return known
+            self._check_room(request, payees)
+            self._queue.add(job, list(payees))
+        self._sender.worker.wake()
+        return job
+
+    def job(self, job_id: str) -> Job | None:
+        return self._queue.job(job_id)
+
+    def _check_sponsored(self, request: ForwardRequest) -> None:
+        if (request.to, request.data[:4]) not in self._sponsored:
+            problem = "The relayer pays only for a player's moves in this game."
+        elif request.gas > MAX_REQUEST_GAS or len(request.data) > MAX_DATA_BYTES:
+            problem = f"The limits are {MAX_REQUEST_GAS:,} gas and {MAX_DATA_BYTES:,} bytes."
+        elif request.sender in self._barred:
+            problem = (
+                "Everybody knows the test accounts' keys, so they are not relayed. Use your own."
+            )
+        else:
+            return
+        raise RelayRefusedError("unsponsored", problem)
+
+    def _check_current(self, request: ForwardRequest) -> None:
+        if request.deadline < self._chain.now():
+            raise RelayRefusedError("expired", "The request has expired. Sign a new one.")
+        expected = self.forwarding.nonce(request.sender)
+        if request.nonce != expected:
+            raise RelayRefusedError(
+                "replayed",
+                f"The request's nonce is {request.nonce}, not {expected}. Sign a new one.",
+            )
+
+    def _check_room(self, request: ForwardRequest, payees: dict[str, int]) -> None:
+        # One at a time, or a move would be simulated without the one before it.
+        if self._queue.unfinished(request.sender):
+            raise RelayRefusedError("pending", "Your last move is still on its way. Wait for it.")
+        if self._queue.unfinished() >= MAX_QUEUE:
+            raise RelayRefusedError("busy", "The relayer's queue is full. Try again shortly.")
+        for payee, budget in payees.items():
+            if self._queue.spent_today(payee) + request.total_gas > budget:
+                raise RelayRefusedError(
+                    "over_budget",
+                    f"Today's free gas for {payee} is used up. It comes back at 00:00 UTC; "
+                    "until then, play from a wallet that pays its own.",
+                )

@@ -1,0 +1,51 @@
+"""What the relayer pays for, and how much."""
+
+from dataclasses import dataclass
+
+from offchain.chain.client import Client
+
+MAX_REQUEST_GAS = 3_000_000
+MAX_DATA_BYTES = 2048
+MAX_QUEUE = 2000
+
+# A player's own moves. The host's and the curator's functions are never among them.
+_SPONSORED = {
+    "MysteryBox": {"open"},
+    "BurnThree": {"burn"},
+    "Cards": {"transferFrom", "safeTransferFrom", "setApprovalForAll"},
+    "SeasonCounter": {"advance"},
+}
+
+
+@dataclass(frozen=True)
+class Budgets:
+    """Gas per UTC day. A request is charged its limit, which is about twice what it uses."""
+
+    per_address: int
+    per_client: int  # An IP address.
+    daily: int
+
+
+# Where gas costs money: some 50 moves a player.
+FRUGAL = Budgets(per_address=25_000_000, per_client=75_000_000, daily=1_000_000_000)
+# A room of 30 behind one address, each moving every five seconds for several hours.
+ROOMY = Budgets(per_address=2_000_000_000, per_client=60_000_000_000, daily=120_000_000_000)
+
+
+def default_budgets(client: Client) -> Budgets:
+    """Refilling boxes are the mark of a workshop, on any chain."""
+    return ROOMY if client.chain.is_dev or client.deployment.settings.box_refill else FRUGAL
+
+
+def sponsored_calls(client: Client) -> set[tuple[str, bytes]]:
+    """Each as a contract's address and a function's selector."""
+    calls = set()
+    for name, functions in _SPONSORED.items():
+        if name != "SeasonCounter" or client.deployment.settings.season_source == "open":
+            contract = client.contract(name)
+            calls |= {
+                (contract.address, selector)
+                for (function, _), (selector, _) in contract.artifact.functions.items()
+                if function in functions
+            }
+    return calls

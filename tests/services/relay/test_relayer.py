@@ -1,0 +1,116 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from offchain.chain.accounts import dev_key
+from offchain.chain.forwarding import ForwardRequest
+from offchain.services.relay.relayer import RelayRefusedError
+from offchain.services.relay.sponsorship import ROOMY, Budgets
+from tests.support.chain import refused
+from tests.support.relay import Relay, guest
+
+CURVE_ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
+
+
+def reason(relay, request, origin="room"):
+    with pytest.raises(RelayRefusedError) as caught:
+        relay.relayer.submit(request, origin)
+    return caught.value.reason
+
+
+def test_guest_without_ether_gets_a_box(relay, game):
+    job = relay.submit(guest(1))
+    relay.drain()
+    (event,) = game.contract("Cards").events(relay.queue.job(job.id).logs)
+    assert [request.number for request in game.holdings(guest(1)).waiting] == [event["number"]]
+    assert game.chain.balance(guest(1).address) == 0
+
+
+def test_forged_requests_are_refused(relay):
+    request = relay.signed(guest(1))
+    r, s, v = request.signature[:32], request.signature[32:64], request.signature[64]
+    mirrored = r + (CURVE_ORDER - int.from_bytes(s)).to_bytes(32) + bytes([55 - v])
+    forgeries = [
+        replace(request, sender=guest(2).address),
+        replace(request, gas=request.gas + 1),
+        *(replace(request, signature=bad) for bad in (b"", bytes(64) + b"\x1b", mirrored)),
+    ]
+    assert [reason(relay, forgery) for forgery in forgeries] == ["forged"] * 5
+
+
+def test_same_request_again_is_the_same_job_and_runs_once(relay, game):
+    request = relay.signed(guest(1), game.seasons.contract.call("advance"))
+    with ThreadPoolExecutor(4) as pool:
+        jobs = list(pool.map(lambda _: relay.relayer.submit(request, "room"), range(4)))
+    relay.drain()
+    assert relay.relayer.submit(request, "room").state == "done"
+    relay.drain()
+    assert len({job.id for job in jobs}) == game.seasons.current().counter == 1
+
+
+def test_request_that_ran_elsewhere_is_refused_as_replayed(relay, game, host):
+    request = relay.signed(guest(1), game.seasons.contract.call("advance"))
+    game.send(host, relay.sender.forwarding.batch([request], host.address))
+    assert reason(relay, request) == "replayed"
+
+
+def test_expired_request_is_refused(relay, game):
+    assert reason(relay, relay.signed(guest(1), deadline=game.chain.now() - 1)) == "expired"
+
+
+def test_second_move_before_the_first_is_mined_is_refused(relay, game):
+    relay.submit(guest(1))
+    assert reason(relay, relay.signed(guest(1), game.seasons.contract.call("advance"))) == "pending"
+
+
+def test_call_that_would_revert_is_refused_by_name_before_it_costs_anything(relay):
+    second = relay.signed(guest(1), nonce=1)
+    relay.submit(guest(1))
+    relay.drain()
+    with refused("BoxAlreadyOpened"):
+        relay.relayer.submit(second, "room")
+    assert relay.queue.unfinished() == 0
+
+
+def test_only_players_moves_with_private_keys_are_sponsored(relay, game):
+    good = relay.signed(guest(1))
+    handover = game.seasons.contract.call("transferOwnership", guest(1).address)
+    requests = [
+        replace(good, to=guest(2).address),
+        replace(good, to=handover.to, data=handover.data),
+        replace(good, gas=10**7),
+        replace(good, data=good.data + bytes(3000)),
+        relay.signed(dev_key(0)),
+    ]
+    assert [reason(relay, request) for request in requests] == ["unsponsored"] * 5
+
+
+def test_advance_is_not_sponsored_when_it_is_the_hosts(new_game, tmp_path):
+    game = new_game(season_source="host")
+    relay, call = Relay(game, tmp_path), game.seasons.contract.call("advance")
+    request = replace(relay.signed(guest(1)), to=call.to, data=call.data)
+    assert reason(relay, request) == "unsponsored"
+
+
+@pytest.mark.parametrize(
+    ("budget", "next_player", "next_origin"),
+    [("per_address", 1, "elsewhere"), ("per_client", 2, "room"), ("daily", 2, "elsewhere")],
+)
+def test_each_budget_holds_across_a_restart(game, tmp_path, budget, next_player, next_origin):
+    budgets = replace(Budgets(10**9, 10**9, 10**9), **{budget: 300_000})
+    advance = game.seasons.contract.call("advance")
+    relay = Relay(game, tmp_path, budgets)
+    relay.submit(guest(1), advance)
+    relay.drain()
+
+    restarted = Relay(game, tmp_path, budgets)
+    request = restarted.signed(guest(next_player), advance)
+    assert reason(restarted, request, next_origin) == "over_budget"
+
+
+def test_roomy_budgets_cover_thirty_guests_moving_every_five_seconds_for_an_hour():
+    dear_move = ForwardRequest("", "", gas=1_500_000, nonce=0, deadline=0, data=bytes(500))
+    one_guest = 720 * dear_move.total_gas
+    assert one_guest <= ROOMY.per_address
+    assert 30 * one_guest <= min(ROOMY.per_client, ROOMY.daily)
