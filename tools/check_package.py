@@ -1,0 +1,48 @@
+"""Installs the package outside the checkout, from a wheel and from a git URL, and uses it."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tools import ROOT
+
+_UV = str(Path(sys.executable).parent / "uv")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        _run(_UV, "build", "--quiet", "--wheel", "--out-dir", folder, cwd=ROOT)
+        sources = {"wheel": str(next(folder.glob("*.whl"))), "git": f"git+{ROOT.as_uri()}"}
+        for name, source in sources.items():
+            _check(source, folder / name, cache=folder / "cache")
+            print(f"The package works when installed from {name}.")
+
+
+def _check(source: str, folder: Path, cache: Path) -> None:
+    venv = folder / "venv"
+    _run(_UV, "venv", "--quiet", "--python", sys.executable, venv)
+    _run(_UV, "pip", "install", "--quiet", "--python", venv / "bin" / "python", source)
+
+    # Without the checkout's anvil in reach, the package has to fetch its own.
+    path = [entry for entry in os.get_exec_path() if not Path(entry).is_relative_to(ROOT)]
+    environment = os.environ | {
+        "PATH": os.pathsep.join(path),
+        "MEMEBEASTS_HOME": str(folder / "home"),
+        "XDG_CACHE_HOME": str(cache),
+    }
+    command = venv / "bin" / "memebeasts"
+    demo = subprocess.check_output([command, "demo", "--json"], cwd=folder, env=environment)
+    if json.loads(demo)["minting"]["won"][0]["level"] != 2:
+        sys.exit("The installed demo did not burn three cards for a better one.")
+
+
+def _run(*command: str | Path, cwd: Path | None = None) -> None:
+    subprocess.run(command, cwd=cwd, check=True)
+
+
+if __name__ == "__main__":
+    main()
