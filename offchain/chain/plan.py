@@ -56,7 +56,10 @@ def plan(deployer: str, settings: Settings, designs: Sequence[Design]) -> list[S
         _call("BrofistCoin.seal", _AddressOf("Ladder")),
         _create("Territory", forwarder, cards, seasons, deployer, *placing),
         _create("Market", forwarder, cards, coin),
-        _create("Renderer", catalog),
+        _create("Bestiary"),
+        _create("Painter", _AddressOf("Bestiary")),
+        _create("Framer"),
+        _create("Renderer", catalog, _AddressOf("Painter"), _AddressOf("Framer")),
         _call("Cards.seal", *(_AddressOf(name) for name in sealed)),
     ]
     built = {artifact.name for artifact in all_artifacts()}

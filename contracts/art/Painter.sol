@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: MIT
+pragma solidity 0.8.39;
+
+import {Bestiary} from "./Bestiary.sol";
+import {Colour} from "./Colour.sol";
+import {Features} from "./Features.sol";
+import {Genes, Genome} from "./Genes.sol";
+import {Stencil} from "./Stencil.sol";
+
+/// @notice A drawn creature.
+/// @param name Its own name.
+/// @param traits The names of its species, body, eyes, expression, markings, accessory and coat.
+/// @param drawing An SVG group that stands on y = 90, within 132 of the origin.
+struct Creature {
+    string name;
+    string[7] traits;
+    string drawing;
+}
+
+/// @title Painter
+/// @notice Puts a creature together from its species and the features that its token id picks.
+/// @dev Colour slots: `$a` coat, `$b` accent, `$c` ink, `$d` shadow, `$e` belly, `$f` pink,
+/// `$g` deep shadow, `$h` violet, `$i` orange.
+contract Painter {
+    using Colour for uint256;
+    using Stencil for string;
+    using Stencil for string[26];
+
+    string private constant MIRROR = "<g transform='scale(-1 1)'>";
+
+    /// @dev `$m` holds the parts behind, `$n` the body, `$o` those in front and `$p` the hat. They
+    /// are drawn twice: first with a fat white line, which makes the edge of the sticker.
+    string private constant FIGURE =
+        "<g transform='translate(0 90) $j scale($k) translate(0 -90)' fill='$a'"
+        " stroke-linecap='round' stroke-linejoin='round'>"
+        "<g stroke='$l' stroke-width='17'>$m<path d='$n'/>$o$p</g>"
+        "<g stroke='$c' stroke-width='5'>$m<path d='$n' fill='$d'/>"
+        "<path d='$n' transform='translate(-3 -2) scale(.92)' stroke='none'/>"
+        "<path d='$n' fill='none'/>$o"
+        "<g transform='$q' fill='none' stroke-width='4'>$r</g>$p</g></g>";
+
+    /// @notice Where the species are drawn.
+    Bestiary public immutable bestiary;
+
+    /// @notice Fixes the bestiary for good.
+    /// @param bestiary_ Where the species are drawn.
+    constructor(Bestiary bestiary_) {
+        bestiary = bestiary_;
+    }
+
+    /// @notice Draws the creature of a token id, minted or not.
+    /// @param id The token id.
+    /// @param element 0 fire, 1 water or 2 grass.
+    /// @param gilded Whether its edge is gold.
+    /// @param faded Whether its colours are bleached.
+    /// @return The creature.
+    function paint(
+        uint256 id,
+        uint256 element,
+        bool gilded,
+        bool faded
+    ) external view returns (Creature memory) {
+        Genes memory genes = Genome.genesOf(id);
+        string memory species = bestiary.drawingOf(element * 4 + genes.family);
+        uint256 coat = element * 8 + genes.coat;
+        string[26] memory slots = _palette(coat, faded);
+        slots.put("l", gilded ? "#ffe14d" : "#fff");
+
+        string[7] memory traits = [
+            species.row(0),
+            Features.BODIES.row(genes.body * 2),
+            Features.EYES.row(genes.eyes * 2),
+            Features.EXPRESSIONS.row(genes.expression * 2),
+            Features.MARKINGS.row(genes.markings * 2),
+            Features.ACCESSORIES.row(genes.accessory * 3),
+            Features.COAT_NAMES.row(coat)
+        ];
+        return Creature(Genome.nameOf(id), traits, _draw(species, genes, slots));
+    }
+
+    function _draw(
+        string memory species,
+        Genes memory genes,
+        string[26] memory slots
+    ) private pure returns (string memory) {
+        string memory face = string.concat(
+            Features.MARKINGS.row(genes.markings * 2 + 1),
+            Features.EXPRESSIONS.row(genes.expression * 2 + 1),
+            Features.EYES.row(genes.eyes * 2 + 1),
+            Features.ACCESSORIES.row(genes.accessory * 3 + 2)
+        );
+        string memory hat = Features.ACCESSORIES.row(genes.accessory * 3 + 1).fill(slots);
+
+        slots.put("j", Features.POSES.row(genes.pose));
+        slots.put("k", Features.BODIES.row(genes.body * 2 + 1));
+        slots.put("m", _layer(species, 1, slots));
+        slots.put("n", species.row(3));
+        slots.put("o", _layer(species, 4, slots));
+        slots.put("p", string.concat("<g transform='", species.row(7), "'>", hat, "</g>"));
+        slots.put("q", species.row(6));
+        slots.put("r", face.fill(slots));
+        return FIGURE.fill(slots);
+    }
+
+    /// @dev The row of mirrored parts, and the row after it.
+    function _layer(
+        string memory species,
+        uint256 first,
+        string[26] memory slots
+    ) private pure returns (string memory) {
+        string memory half = species.row(first).fill(slots);
+        return string.concat(half, MIRROR, half, "</g>", species.row(first + 1).fill(slots));
+    }
+
+    function _palette(uint256 coat, bool faded) private pure returns (string[26] memory slots) {
+        bytes memory coats = Features.COATS;
+        uint256 pair = 0;
+        for (uint256 i = 0; i < 6; ++i) pair = (pair << 8) | uint8(coats[coat * 6 + i]);
+        uint256 main = pair >> 24;
+        uint256[9] memory colours = [
+            main,
+            pair & 0xffffff,
+            Colour.INK,
+            main.mix(0x5a2a82, 56),
+            main.mix(Colour.CREAM, 180),
+            0xff7d9c,
+            main.mix(0x3d1a5c, 120),
+            0x8a63f5,
+            0xff7a29
+        ];
+        for (uint256 i = 0; i < colours.length; ++i) slots[i] = colours[i].css(faded);
+    }
+}

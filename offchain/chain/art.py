@@ -1,0 +1,91 @@
+"""The pictures and metadata of cards, as the Renderer contract makes them."""
+
+import base64
+import json
+from typing import TYPE_CHECKING, Any
+
+from offchain.chain.abi import ZERO_ADDRESS
+from offchain.chain.contract import Contract
+from offchain.errors import GameError
+from offchain.rules import designs
+from offchain.rules.cards import Card
+from offchain.rules.elements import ELEMENTS, Element
+from offchain.rules.roll import Roll
+
+if TYPE_CHECKING:
+    from offchain.chain.client import Client
+
+MAX_ID = 2**40 - 1
+_POWERS = range(1, 10)
+
+
+class Art:
+    """Only reads, so it is safe on any thread. Equal arguments always give the same picture."""
+
+    def __init__(self, client: "Client") -> None:
+        self.client = client
+
+    def metadata(self, card_id: int) -> dict[str, Any]:
+        """The JSON of a minted card, as a marketplace gets it."""
+        self.client.card(card_id)  # Refuses a missing card in a player's words.
+        return _json_in(self.client.contract("Cards").read("tokenURI", card_id))
+
+    def collection(self) -> dict[str, Any]:
+        return _json_in(self.client.contract("Cards").read("contractURI"))
+
+    def svg(self, card: Card | int) -> str:
+        """A whole card, 250 by 350. Given an id, it is the minted card as it is now."""
+        return self._draw("cardSVG", card)
+
+    def creature_svg(self, card: Card | int) -> str:
+        """The creature alone, in a transparent square."""
+        return self._draw("creatureSVG", card)
+
+    def stand_in(
+        self,
+        design: int,
+        element: Element,
+        power: int,
+        card_id: int,
+        *,
+        gilded: bool = False,
+        faded: bool = False,
+    ) -> Card:
+        """A card that nobody owns, to draw: an opponent's or a loan. The id picks the creature."""
+        if element not in ELEMENTS:
+            raise GameError(f"An element is fire, water or grass, not {element!r}.")
+        if power not in _POWERS:
+            raise GameError(f"A card's power is 1 to 9, not {power}.")
+        if not 0 <= card_id <= MAX_ID:
+            raise GameError(f"A card's id is 0 to {MAX_ID:,}, not {card_id}.")
+        if gilded and faded:
+            raise GameError("A card is gilded or faded, never both.")
+        roll = Roll(design=design, element=element, power=power, gilded=gilded, faded=faded)
+        return Card.of(card_id, ZERO_ADDRESS, roll, self.client.design(design))
+
+    def _draw(self, function: str, card: Card | int) -> str:
+        word = card_word(self.client.card(card) if isinstance(card, int) else card)
+        return str(self._renderer().read(function, word))
+
+    def _renderer(self) -> Contract:
+        if "Renderer" not in self.client.deployment.contracts:
+            raise GameError("This game was deployed without art. Run `memebeasts deploy --fresh`.")
+        return self.client.contract("Renderer")
+
+
+def card_word(card: Card) -> int:
+    """The bits of the Solidity type `Card` that the art reads."""
+    index = card.design - designs.number(card.level, 0)
+    roll = index << 7 | card.gilded << 6 | ELEMENTS.index(card.element) << 4 | card.power
+    return card.id << 20 | card.level << 13 | card.faded << 12 | roll
+
+
+def data_in(uri: str) -> bytes:
+    """The content of a base64 data URI."""
+    return base64.b64decode(uri.partition(";base64,")[2], validate=True)
+
+
+def _json_in(uri: str) -> dict[str, Any]:
+    if not uri:
+        raise GameError("This game was deployed without art. Run `memebeasts deploy --fresh`.")
+    return dict(json.loads(data_in(uri)))
