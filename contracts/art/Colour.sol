@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 pragma solidity 0.8.39;
 
-import {LibString} from "solady/utils/LibString.sol";
+import {LibString} from "solady/src/utils/LibString.sol";
 
 /// @title Colour
 /// @notice Arithmetic on colours written as 0xRRGGBB.
@@ -27,7 +27,7 @@ library Colour {
 
     /// @dev As if left in the sun: nearly grey, and a little yellow.
     function bleached(uint256 colour) internal pure returns (uint256) {
-        return mix(mix(colour, brightness(colour) * 0x010101, 200), 0xe6dcc8, 90);
+        return mix(mix(colour, brightness(colour) * 0x010101, 160), 0xe6dcc8, 84);
     }
 
     function css(uint256 colour, bool faded) internal pure returns (string memory) {

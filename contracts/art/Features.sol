@@ -6,7 +6,7 @@ pragma solidity 0.8.39;
 /// drawing. A face has its eyes at x = -22 and 22 on y = 0; a hat stands on the origin.
 library Features {
     /// @dev Scales about the feet.
-    string internal constant BODIES = "Classic|.98 .98|Chonk|1.08 .88|Lanky|.86 1.06|Smol|.84 .8";
+    string internal constant BODIES = "Classic|1|Chonk|1.08 .9|Lanky|.88 1.07|Smol|.86 .84";
 
     string internal constant POSES =
         "rotate(-3)|rotate(3)|rotate(-3) scale(-1 1)|rotate(3) scale(-1 1)";

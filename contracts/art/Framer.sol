@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 pragma solidity 0.8.39;
 
-import {LibString} from "solady/utils/LibString.sol";
+import {LibString} from "solady/src/utils/LibString.sol";
 
 import {Card} from "../cards/Card.sol";
 import {Design} from "../cards/Design.sol";
@@ -45,6 +45,8 @@ contract Framer {
         slots.put("u", LibString.toString(card.power()));
         slots.put("v", Scenery.EMBLEMS.row(design.emblem));
         slots.put("w", LibString.toString(card.level()));
+        // A faded card is still played with, so its numbers keep their contrast.
+        slots.put("x", card.faded() ? "#4d4650" : Colour.INK.css(false));
         return Scenery.CARD.fill(slots);
     }
 

@@ -21,10 +21,10 @@ library Genome {
     uint256 private constant LOOK_BITS = 19;
 
     string private constant NAME_STARTS =
-        "Bo|Bli|Bu|Chu|Do|Dwee|Fi|Flo|Glo|Gu|Hu|Ji|Ko|Lu|Mo|Mu|"
-        "Noo|Ob|Pi|Plo|Qui|Ru|Sku|Smo|Sni|Ta|Twi|Vo|Wi|Wo|Yo|Zu";
-    string private constant NAME_MIDDLES = "b|bb|d|ff|l|m|mb|mp|n|nd|nk|pp|rb|sh|v|zz";
-    string private constant NAME_ENDS = "o|y|le|us|ert|ina|kin|ington|let|oo|ix|a|ums|ette|er|ini";
+        "Bo|Bli|Bu|Chu|Do|Dwee|Fi|Flo|Glo|Gu|Hu|Ye|Ko|Lu|Mo|Me|"
+        "Noo|Gri|Pi|Plo|Qui|Ru|Sku|Smo|Sni|Ta|Twi|Vo|Wi|Wu|Yo|Zu";
+    string private constant NAME_MIDDLES = "b|bb|d|ff|l|m|mb|dd|n|nd|nk|pp|rb|sh|v|zz";
+    string private constant NAME_ENDS = "o|y|le|us|ert|ina|kin|ington|let|oo|ix|a|ums|ette|ee|ini";
 
     /// @dev Plain hash bits would soon give two ids the same looks. So the hash is a Feistel
     /// network, which is one-to-one: no two of the first 2^19 ids share all seven traits.

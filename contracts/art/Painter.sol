@@ -96,7 +96,10 @@ contract Painter {
         slots.put("m", _layer(species, 1, slots));
         slots.put("n", species.row(3));
         slots.put("o", _layer(species, 4, slots));
-        slots.put("p", string.concat("<g transform='", species.row(7), "'>", hat, "</g>"));
+        slots.put(
+            "p",
+            string.concat("<g transform='", species.row(7), " scale(1.2)'>", hat, "</g>")
+        );
         slots.put("q", species.row(6));
         slots.put("r", face.fill(slots));
         return FIGURE.fill(slots);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 pragma solidity 0.8.39;
 
-import {Base64} from "solady/utils/Base64.sol";
-import {LibString} from "solady/utils/LibString.sol";
+import {Base64} from "solady/src/utils/Base64.sol";
+import {LibString} from "solady/src/utils/LibString.sol";
 
 import {Card} from "../cards/Card.sol";
 import {Catalog} from "../cards/Catalog.sol";
@@ -134,7 +134,7 @@ contract Renderer is ICardRenderer {
     function _sticker(Creature memory creature) private pure returns (string memory) {
         return
             string.concat(
-                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='-140 -156 280 280' role='img'><title>",
+                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='-132 -150 264 264' role='img'><title>",
                 creature.name,
                 " the ",
                 creature.traits[0],

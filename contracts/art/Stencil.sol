@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 pragma solidity 0.8.39;
 
-import {DynamicBufferLib} from "solady/utils/DynamicBufferLib.sol";
-import {LibBytes} from "solady/utils/LibBytes.sol";
+import {DynamicBufferLib} from "solady/src/utils/DynamicBufferLib.sol";
+import {LibBytes} from "solady/src/utils/LibBytes.sol";
 
 /// @title Stencil
 /// @notice Tables and templates, which let drawings be kept as plain text.
