@@ -1,10 +1,12 @@
 """The season counter."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
+from offchain.chain import abi
 from offchain.chain.accounts import AccountChoice
 from offchain.chain.chain import Chain
-from offchain.chain.contract import Contract
+from offchain.chain.contract import Call, Contract, Event
+from offchain.errors import GameError
 from offchain.rules.elements import Element, season_of
 
 
@@ -17,6 +19,30 @@ class Season:
         return season_of(self.counter)
 
 
+@dataclass(frozen=True)
+class Evidence:
+    """Where on Midnight a value of the counter stands. The fields are in the contract's order."""
+
+    contract_address: bytes
+    block_height: int
+    block_hash: bytes
+    transaction_hash: bytes
+
+
+@dataclass(frozen=True)
+class Report:
+    counter: int
+    evidence: Evidence
+    reporter: str
+    transaction: str  # The Ethereum transaction that carried it.
+
+
+@dataclass(frozen=True)
+class Reporter:
+    address: str
+    may_lower: bool  # True from a replacement until the next report.
+
+
 class Seasons:
     def __init__(self, chain: Chain, contract: Contract) -> None:
         self._chain = chain
@@ -26,5 +52,38 @@ class Seasons:
         return Season(self.contract.read("counter"))
 
     def advance(self, account: AccountChoice = None) -> Season:
-        receipt = self._chain.send(account, self.contract.call("advance"))
+        receipt = self._chain.send(account, self.advance_call())
         return Season(self.contract.events(receipt.logs, "SeasonChanged")[0]["counter"])
+
+    def advance_call(self) -> Call:
+        return self.contract.call("advance")
+
+    def reporter(self) -> Reporter:
+        """Raises `GameError` unless the counter follows Midnight."""
+        reporter = Reporter(*self.contract.read("reporter"))
+        if reporter.address == abi.ZERO_ADDRESS:
+            raise GameError(self.contract.artifact.notices["SeasonIgnoresMidnight()"])
+        return reporter
+
+    def set_reporter(self, account: AccountChoice, address: str) -> Reporter:
+        self._chain.send(account, self.set_reporter_call(address))
+        return self.reporter()
+
+    def set_reporter_call(self, address: str) -> Call:
+        return self.contract.call("setReporter", address)
+
+    def report(self, account: AccountChoice, counter: int, evidence: Evidence) -> Report:
+        receipt = self._chain.send(account, self.report_call(counter, evidence))
+        return _report(self.contract.events(receipt.logs, "SeasonReported")[0])
+
+    def report_call(self, counter: int, evidence: Evidence) -> Call:
+        return self.contract.call("report", counter, astuple(evidence))
+
+    def reports(self) -> list[Report]:
+        """Every report so far, oldest first."""
+        return [_report(event) for event in self.contract.history("SeasonReported")]
+
+
+def _report(event: Event) -> Report:
+    evidence = Evidence(*event["evidence"].values())
+    return Report(event["counter"], evidence, event["reporter"], event.transaction)
