@@ -1,0 +1,93 @@
+"""Sales and trades. Each figure is the whole gas of both players' transactions.
+
+Every deal is the players' first: their cards are still in their boxes, the seller has no coin, and
+the buyer has never signed a permit. The one-time approval is a figure of its own.
+"""
+
+from itertools import count
+
+from bench.gas.figure import Figure, gas_of
+from bench.stage import entropy_of, reveal_with, staged_game
+from offchain.chain.accounts import Signer, dev_key
+from offchain.chain.client import Client
+from offchain.chain.coin import COIN, Coin
+from offchain.chain.deals import Proposal
+from offchain.chain.market import Market
+from offchain.rules.cards import Card
+from offchain.rules.market import Want
+
+_PRICE = 25 * COIN // 2
+_DAY = 86_400
+
+
+def measure() -> list[Figure]:
+    with staged_game() as game:
+        table = _Table(game)
+        return [
+            Figure("listing plus buying", table.sale(buyer_has_cards=True), 230_000),
+            Figure("listing plus buying a first card", table.sale(buyer_has_cards=False), 230_000),
+            Figure("trade, one for a named card", table.trade(1), 280_000),
+            Figure("trade, one for any of a design", table.trade(1, by_design=True), 280_000),
+            Figure("trade, one for one and coin", table.trade(1, coin=_PRICE)),
+            Figure("trade, five for five", table.trade(5)),
+            Figure("approving the market, once a player", table.approve(*table.player())),
+        ]
+
+
+def mint_coin(game: Client, to: str, amount: int) -> None:
+    """Mints as the Ladder would for a win, on anvil."""
+    coin, rpc = Coin(game).contract, game.chain.rpc
+    minter = coin.read("ladder")
+    game.chain.fund(minter)
+    rpc("anvil_impersonateAccount", minter)
+    try:
+        sent = rpc("eth_sendTransaction", coin.call("mint", to, amount).as_request(minter))
+        if not game.chain.wait_for_receipt(sent).succeeded:
+            raise RuntimeError("the mint failed")
+    finally:
+        rpc("anvil_stopImpersonatingAccount", minter)
+
+
+class _Table:
+    def __init__(self, game: Client) -> None:
+        self._game = game
+        self._market = Market(game)
+        self._numbers = count(100)  # Well past the accounts that deploy and hold anything.
+
+    def player(self, *, with_box: bool = True) -> tuple[Signer, list[Card]]:
+        number = next(self._numbers)
+        player = dev_key(number)
+        self._game.chain.fund(player.address)
+        if not with_box:
+            return player, []
+        request = self._game.request_box(player)
+        reveal_with(self._game, request, entropy_of(number))
+        return player, self._game.cards(request.ids)
+
+    def approve(self, player: Signer, cards: list[Card]) -> int:
+        call = self._market.approval_call(player, [cards[0].id])
+        return gas_of(self._game.send(player, call)) if call else 0
+
+    def sale(self, *, buyer_has_cards: bool) -> int:
+        game, market = self._game, self._market
+        (seller, cards), (buyer, _) = self.player(), self.player(with_box=buyer_has_cards)
+        self.approve(seller, cards)
+        mint_coin(game, buyer.address, 2 * _PRICE)
+
+        listed = game.send(seller, market.sell_call(cards[0].id, _PRICE, game.chain.now() + _DAY))
+        sold = market.buy(buyer, market.deal(market.number_in(listed)))
+        return gas_of(listed, game.chain.wait_for_receipt(sold.transaction))
+
+    def trade(self, size: int, *, by_design: bool = False, coin: int = 0) -> int:
+        game, market = self._game, self._market
+        (maker, given), (taker, wanted) = self.player(), self.player()
+        self.approve(maker, given)
+        self.approve(taker, wanted)
+        mint_coin(game, taker.address, 2 * coin)
+
+        wants = (Want(design=c.design) if by_design else Want.of(c) for c in wanted[:size])
+        ids = tuple(card.id for card in given[:size])
+        proposal = Proposal(ids, tuple(wants), coin_wanted=coin, expires_at=game.chain.now() + _DAY)
+        offered = game.send(maker, market.offer_call(proposal))
+        traded = market.accept(taker, market.deal(market.number_in(offered)))
+        return gas_of(offered, game.chain.wait_for_receipt(traded.transaction))

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: MIT
+pragma solidity 0.8.39;
+
+import {Card} from "../cards/Card.sol";
+
+/// @notice A card as it was when its owner put it in a deal.
+/// @dev Bits, lowest first: 0-39 token id, 40-71 times transferred, 72-75 power. The count of
+/// transfers stands in for the owner: while it is the same, the card has not changed hands.
+type Pin is uint80;
+
+/// @notice A card that an offer asks for: one token, or any card of one design.
+/// @dev Bits, lowest first: 0-39 token id, 40-55 design, 56-63 least power. Either the id or the
+/// design is zero.
+type Want is uint64;
+
+using PinLib for Pin global;
+using WantLib for Want global;
+
+/// @notice What has happened to a pinned card. None of it can be undone.
+enum Change {
+    None,
+    Burned,
+    Moved,
+    Weakened
+}
+
+/// @notice One card for sale, in one slot.
+/// @param card The card. Its owner is the seller.
+/// @param expiresAt The first second at which it cannot be bought, or 0 for never.
+/// @param price In the coin's smallest unit; 0 only if there is no such listing.
+struct Listing {
+    Pin card;
+    uint40 expiresAt;
+    uint96 price;
+}
+
+/// @notice Cards for cards, with coin on one side at most. Its terms never change.
+/// @param maker Who made it; zero only if there is no such offer.
+/// @param expiresAt The first second at which it cannot be accepted, or 0 for never.
+/// @param taker The only address that may accept, or zero for anybody.
+/// @param coinWanted What the taker pays.
+/// @param coinGiven What the maker pays.
+/// @param given The maker's cards, then zeros.
+/// @param wanted What the taker hands over, then zeros.
+struct Offer {
+    address maker;
+    uint40 expiresAt;
+    address taker;
+    uint96 coinWanted;
+    uint96 coinGiven;
+    Pin[5] given;
+    Want[5] wanted;
+}
+
+/// @title PinLib
+/// @notice Tells whether a card is still as it was. Mirrored by `offchain.rules.market`.
+library PinLib {
+    function pin(Card card) internal pure returns (Pin) {
+        return Pin.wrap(uint80((card.power() << 72) | (card.transfers() << 40) | card.id()));
+    }
+
+    function id(Pin pinned) internal pure returns (uint256) {
+        return uint40(Pin.unwrap(pinned));
+    }
+
+    function power(Pin pinned) internal pure returns (uint256) {
+        return Pin.unwrap(pinned) >> 72;
+    }
+
+    function changeIn(Pin pinned, Card card) internal pure returns (Change) {
+        if (!card.exists()) return Change.Burned;
+        if (card.transfers() != uint32(Pin.unwrap(pinned) >> 40)) return Change.Moved;
+        return card.power() < power(pinned) ? Change.Weakened : Change.None;
+    }
+}
+
+/// @title WantLib
+/// @notice Tells which cards an offer will take. Mirrored by `offchain.rules.market`.
+library WantLib {
+    function id(Want want) internal pure returns (uint256) {
+        return uint40(Want.unwrap(want));
+    }
+
+    function design(Want want) internal pure returns (uint256) {
+        return uint16(Want.unwrap(want) >> 40);
+    }
+
+    function power(Want want) internal pure returns (uint256) {
+        return Want.unwrap(want) >> 56;
+    }
+
+    /// @dev Whoever asks for a design most likely wants to burn it, so a faded card will not do.
+    function isMetBy(Want want, Card card) internal pure returns (bool) {
+        if (!card.exists() || card.power() < power(want)) return false;
+        if (id(want) != 0) return card.id() == id(want);
+        return card.design() == design(want) && !card.faded();
+    }
+}

@@ -1,0 +1,153 @@
+"""Turns the terms that the market stores into deals, by looking at what they name."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from eth_utils.crypto import keccak
+
+from offchain.chain import abi
+from offchain.chain.coin import Coin
+from offchain.chain.deals import Deal, Kind, State, Wanted, unpack_pin, unpack_want
+from offchain.chain.territory import Territory
+from offchain.rules.cards import Card
+from offchain.rules.market import Pin, Want
+
+if TYPE_CHECKING:
+    from offchain.chain.client import Client
+
+_LISTING_BYTES = 3 * 32
+_CARDS_PER_READ = 1000
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A deal as it is stored. A listing names no maker: that is its card's owner."""
+
+    number: int
+    kind: Kind
+    pins: tuple[Pin, ...]
+    coin_wanted: int
+    expires_at: int | None
+    fingerprint: bytes
+    maker: str | None = None
+    taker: str | None = None
+    wants: tuple[Want, ...] = ()
+    coin_given: int = 0
+
+    @property
+    def ids(self) -> list[int]:
+        return [pin.id for pin in self.pins] + [want.id for want in self.wants if want.id]
+
+
+class DealReader:
+    """For one look at the market: it remembers the time, approvals and balances that it reads."""
+
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+        self._market = client.contract("Market")
+        self._cards = client.contract("Cards")
+        self._now = client.chain.now()
+        self._approves_all = cache(self._read_approval)
+        self._spendable = cache(self._read_spendable)
+
+    def terms(self, first: int, count: int) -> list[Terms]:
+        numbers, encodings = self._market.read("scan", first, count)
+        return [self._decode(*found) for found in zip(numbers, encodings, strict=True)]
+
+    def cards_in(self, page: Iterable[Terms]) -> dict[int, Card]:
+        ids = sorted({card_id for terms in page for card_id in terms.ids})
+        batches = (ids[at : at + _CARDS_PER_READ] for at in range(0, len(ids), _CARDS_PER_READ))
+        return {card.id: card for batch in batches for card in self._client.cards(batch)}
+
+    def deal(self, terms: Terms, cards: dict[int, Card]) -> Deal:
+        """For terms that are not void. Its state leaves out what `completed` looks up."""
+        given = tuple(cards[pin.id] for pin in terms.pins)
+        wanted = tuple(self._wanted(want, cards) for want in terms.wants)
+        weakened = any(pin.change_in(cards[pin.id]) == "weakened" for pin in terms.pins) or any(
+            each.card and not each.want.is_met_by(each.card) for each in wanted
+        )
+        expired = terms.expires_at is not None and self._now >= terms.expires_at
+        return Deal(
+            number=terms.number,
+            kind=terms.kind,
+            maker=terms.maker or given[0].owner,
+            given=given,
+            wanted=wanted,
+            coin_given=terms.coin_given,
+            coin_wanted=terms.coin_wanted,
+            taker=terms.taker,
+            expires_at=terms.expires_at,
+            state="expired" if expired else "weakened" if weakened else "open",
+            fingerprint=terms.fingerprint,
+        )
+
+    def completed(self, deals: Sequence[Deal]) -> list[Deal]:
+        """Adds what takes further reads: map cells, and whether the maker can deliver."""
+        cells = Territory(self._client).cells_of({card.id for deal in deals for card in deal.cards})
+        return [
+            replace(
+                deal,
+                state=self._state(deal),
+                cells={card.id: cells[card.id] for card in deal.cards if card.id in cells},
+            )
+            for deal in deals
+        ]
+
+    def may_move(self, owner: str, card_id: int) -> bool:
+        if self._approves_all(owner):
+            return True
+        return bool(self._cards.read("getApproved", card_id) == self._market.address)
+
+    def _state(self, deal: Deal) -> State:
+        if deal.state != "open":
+            return deal.state
+        if not all(self.may_move(deal.maker, card.id) for card in deal.given):
+            return "unapproved"
+        if deal.coin_given and self._spendable(deal.maker) < deal.coin_given:
+            return "unfunded"
+        return "open"
+
+    def _read_approval(self, owner: str) -> bool:
+        return bool(self._cards.read("isApprovedForAll", owner, self._market.address))
+
+    def _read_spendable(self, owner: str) -> int:
+        coin = Coin(self._client)
+        return min(coin.balance(owner), coin.allowance(owner, self._market.address))
+
+    def _wanted(self, want: Want, cards: dict[int, Card]) -> Wanted:
+        if want.id:
+            return Wanted(want, cards[want.id].title, cards[want.id])
+        return Wanted(want, self._client.design(want.design or 0).title, None)
+
+    def _decode(self, number: int, encoded: bytes) -> Terms:
+        is_listing = len(encoded) == _LISTING_BYTES
+        getter = self._market.artifact.functions["listingOf" if is_listing else "offerOf", 1][1]
+        (stored,) = abi.decode(getter["outputs"], encoded)
+        common = (stored["expiresAt"] or None, bytes(keccak(encoded)))
+        if is_listing:
+            return Terms(number, "listing", (unpack_pin(stored["card"]),), stored["price"], *common)
+        pins = tuple(unpack_pin(word) for word in stored["given"] if word)
+        return Terms(
+            number,
+            "offer",
+            pins,
+            stored["coinWanted"],
+            *common,
+            maker=stored["maker"],
+            taker=None if stored["taker"] == abi.ZERO_ADDRESS else stored["taker"],
+            wants=tuple(unpack_want(word) for word in stored["wanted"] if word),
+            coin_given=stored["coinGiven"],
+        )
+
+
+def why_void(terms: Terms, cards: dict[int, Card]) -> str | None:
+    """What has ended the deal for good, if anything has."""
+    for card_id in terms.ids:
+        if card_id not in cards:
+            return f"card {card_id} was burned"
+    for pin in terms.pins:
+        if pin.change_in(cards[pin.id]) == "moved":
+            return f"card {pin.id} has changed hands"
+    return None

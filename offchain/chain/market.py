@@ -1,0 +1,253 @@
+"""The market: browsing, selling, buying and trading.
+
+Methods that end in `_call` prepare a transaction for somebody else to sign. Their namesakes send
+it, after approving the market or signing a permit where that is needed.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from offchain.chain import abi
+from offchain.chain.accounts import AccountChoice
+from offchain.chain.chain import Receipt
+from offchain.chain.coin import NO_PERMIT, Coin, Permit
+from offchain.chain.contract import Call, Event
+from offchain.chain.deal_reader import DealReader, why_void
+from offchain.chain.deals import Deal, Exchange, Filter, Kind, Proposal, pack_want
+from offchain.chain.refusals import RefusedError
+from offchain.chain.territory import Territory
+from offchain.errors import GameError
+from offchain.rules.cards import Card
+from offchain.rules.market import choose
+from offchain.text import plural
+
+if TYPE_CHECKING:
+    from offchain.chain.client import Client
+
+_SCAN_PAGE = 500
+_EVERYTHING = Filter()
+# Refusals that an approval or a permit would lift.
+_NEEDS_CONSENT = ("NotApproved", "CoinNotCovered", "ERC20InsufficientAllowance")
+_OBSTACLES = {
+    "expired": "has expired",
+    "weakened": "names a card that has lost power since, so its maker must renew it",
+    "unapproved": "is on hold: its maker has withdrawn the market's approval",
+    "unfunded": "is on hold: its maker cannot pay the coin that it offers",
+}
+_HOW_TO_TAKE = {
+    "listing": "a listing. Buy it with `memebeasts market buy`",
+    "offer": "an offer. Take it with `memebeasts market accept`",
+}
+
+
+class Market:
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+        self._coin = Coin(client)
+        self.contract = client.contract("Market")
+
+    def browse(self, only: Filter = _EVERYTHING, viewer: str | None = None) -> list[Deal]:
+        """Deals that can be taken now, newest first. With a `viewer`, only those open to them."""
+        reader = DealReader(self._client)
+        found = [
+            deal
+            for deal in self._standing(reader)
+            if deal.state == "open" and only.admits(deal)
+            if viewer is None or viewer == deal.maker or deal.taker in (None, viewer)
+        ]
+        return [deal for deal in reader.completed(found) if deal.state == "open"]
+
+    def deals_of(self, holder: AccountChoice = None) -> list[Deal]:
+        """A player's own deals, newest first, with those that cannot be taken as they stand."""
+        maker, reader = self._client.address(holder), DealReader(self._client)
+        return reader.completed([deal for deal in self._standing(reader) if deal.maker == maker])
+
+    def deal(self, number: int) -> Deal:
+        """Raises if it is completed, cancelled or void."""
+        reader = DealReader(self._client)
+        found = reader.terms(number, 1) if 0 < number < 2**63 else []
+        if not found:
+            raise GameError(
+                f"Deal {number} is not open: it was completed or cancelled, or was never made."
+            )
+        cards = reader.cards_in(found)
+        if cause := why_void(found[0], cards):
+            raise GameError(f"Deal {number} is void: {cause}.")
+        return reader.completed([reader.deal(found[0], cards)])[0]
+
+    def open_deal(self, number: int, kind: Kind) -> Deal:
+        """Raises unless it is of that kind, and can be taken now."""
+        deal = self.deal(number)
+        if deal.kind != kind:
+            raise GameError(f"Deal {number} is {_HOW_TO_TAKE[deal.kind]}.")
+        if deal.state != "open":
+            raise GameError(f"{kind.capitalize()} {number} {_OBSTACLES[deal.state]}.")
+        return deal
+
+    def history(self, holder: AccountChoice = None) -> list[Exchange]:
+        """Completed sales and trades, newest first: everybody's, or one player's."""
+        player = None if holder is None else self._client.address(holder)
+        done = map(self.exchange_from, reversed(self.contract.history("Sold", "Traded")))
+        return [each for each in done if player in (None, each.maker, each.taker)]
+
+    def approval_call(self, holder: AccountChoice, ids: Iterable[int]) -> Call | None:
+        """The one-time approval, if the market may not yet move these cards of the holder's."""
+        owner, reader = self._client.address(holder), DealReader(self._client)
+        if all(reader.may_move(owner, card.id) for card in self.owned(owner, ids)):
+            return None
+        return self._client.contract("Cards").call("setApprovalForAll", self.contract.address, True)
+
+    def permit_data(self, holder: AccountChoice, amount: int) -> dict[str, Any] | None:
+        """What a wallet signs to pay that much in a deal. `Permit.signed` takes the signature."""
+        self._coin.require(holder, amount)
+        return self._coin.permit_data(holder, self.contract.address, amount)
+
+    def owned(self, holder: AccountChoice, ids: Iterable[int]) -> list[Card]:
+        """The cards, or a refusal that names one which is not the holder's."""
+        owner = self._client.address(holder)
+        cards = [self._client.card(card_id) for card_id in ids]
+        for card in cards:
+            if card.owner != owner:
+                raise GameError(f"Card {card.id} is not yours: its owner is {card.owner}.")
+        return cards
+
+    def check(self, holder: AccountChoice, call: Call) -> None:
+        """Raises the refusal that a call would meet before it needs an approval or a permit."""
+        try:
+            self._client.chain.estimate(self._client.address(holder), call)
+        except RefusedError as refusal:
+            if refusal.name not in _NEEDS_CONSENT:
+                raise
+
+    def listing_of(self, card_id: int) -> Deal | None:
+        """The listing that the card's present owner has made for it, open or not."""
+        listings = (d for d in self._standing(DealReader(self._client)) if d.kind == "listing")
+        found = next((deal for deal in listings if deal.given[0].id == card_id), None)
+        return found and self.deal(found.number)
+
+    def sell_call(self, card_id: int, price: int, expires_at: int | None = None) -> Call:
+        """Reprices the card's listing if it has one, so that the old price cannot linger."""
+        if listed := self.listing_of(card_id):
+            return self.reprice_call(listed.number, price, expires_at)
+        return self.contract.call("list", card_id, price, expires_at or 0)
+
+    def sell(
+        self, account: AccountChoice, card_id: int, price: int, expires_at: int | None = None
+    ) -> Deal:
+        call = self.sell_call(card_id, price, expires_at)
+        self._approve(account, [card_id], call)
+        return self.deal(self.number_in(self._client.send(account, call)))
+
+    def reprice_call(self, number: int, price: int, expires_at: int | None = None) -> Call:
+        """Replaces the expiry too: pass the listing's own to keep it."""
+        return self.contract.call("reprice", number, price, expires_at or 0)
+
+    def reprice(
+        self, account: AccountChoice, number: int, price: int, expires_at: int | None = None
+    ) -> Deal:
+        self._client.send(account, self.reprice_call(number, price, expires_at))
+        return self.deal(number)
+
+    def cancel_call(self, number: int) -> Call:
+        return self.contract.call("cancel", number)
+
+    def cancel(self, account: AccountChoice, number: int) -> Receipt:
+        return self._client.send(account, self.cancel_call(number))
+
+    def buy_call(
+        self, number: int, card_id: int, power: int, price: int, permit: Permit = NO_PERMIT
+    ) -> Call:
+        """The card, its power and the price are what the buyer saw."""
+        return self.contract.call("buy", number, card_id, power, price, permit.fields)
+
+    def buy(self, account: AccountChoice, listing: Deal) -> Exchange:
+        """Buys on the terms in `listing`, or not at all."""
+        seen = (listing.number, listing.given[0].id, listing.given[0].power, listing.coin_wanted)
+        self.check(account, self.buy_call(*seen))
+        call = self.buy_call(*seen, self._permit(account, listing.coin_wanted))
+        return self.exchanges_in(self._client.send(account, call))[0]
+
+    def offer_call(self, proposal: Proposal, permit: Permit = NO_PERMIT) -> Call:
+        cards = (list(proposal.given), [pack_want(want) for want in proposal.wanted])
+        limits = (proposal.taker or abi.ZERO_ADDRESS, proposal.expires_at or 0)
+        fields = (*cards, proposal.coin_given, proposal.coin_wanted, *limits)
+        return self.contract.call("offer", fields, permit.fields)
+
+    def offer(self, account: AccountChoice, proposal: Proposal) -> Deal:
+        self._coin.require(account, proposal.coin_given)
+        self._approve(account, proposal.given, self.offer_call(proposal))
+        call = self.offer_call(proposal, self._permit(account, proposal.coin_given))
+        return self.deal(self.number_in(self._client.send(account, call)))
+
+    def cards_for(
+        self, holder: AccountChoice, offer: Deal, ids: Sequence[int] | None = None
+    ) -> list[Card]:
+        """The holder's cards that meet an offer, in its order: those named, or the least dear."""
+        if ids is not None and len(set(ids)) != len(offer.wanted):
+            raise GameError(
+                f"Offer {offer.number} takes {plural(len(offer.wanted), 'card')}, "
+                f"and you named {len(set(ids))}."
+            )
+        if not offer.wanted:
+            return []
+        held = self._client.cards_of(holder) if ids is None else self.owned(holder, set(ids))
+        on_map = Territory(self._client).cells_of(card.id for card in held)
+        chosen = choose(offer.wants, held, on_map)
+        if chosen is None:
+            whose = "Your cards" if ids is None else "Those cards"
+            raise GameError(f"{whose} do not include all that offer {offer.number} asks for.")
+        return chosen
+
+    def accept_call(
+        self, number: int, fingerprint: bytes, ids: Sequence[int], permit: Permit = NO_PERMIT
+    ) -> Call:
+        """`ids` are in the order of the offer's wants, as `cards_for` gives them."""
+        return self.contract.call("accept", number, fingerprint, list(ids), permit.fields)
+
+    def accept(
+        self, account: AccountChoice, offer: Deal, ids: Sequence[int] | None = None
+    ) -> Exchange:
+        handed = [card.id for card in self.cards_for(account, offer, ids)]
+        terms = (offer.number, offer.fingerprint, handed)
+        self._coin.require(account, offer.coin_wanted)
+        self._approve(account, handed, self.accept_call(*terms))
+        call = self.accept_call(*terms, self._permit(account, offer.coin_wanted))
+        return self.exchanges_in(self._client.send(account, call))[0]
+
+    def number_in(self, receipt: Receipt) -> int:
+        """The number of the deal that a transaction made or changed."""
+        return int(self.contract.events(receipt.logs)[0]["number"])
+
+    def exchanges_in(self, receipt: Receipt) -> list[Exchange]:
+        events = self.contract.events(receipt.logs)
+        return [self.exchange_from(event) for event in events if event.name in ("Sold", "Traded")]
+
+    def exchange_from(self, event: Event) -> Exchange:
+        """From a `Sold` or a `Traded` event."""
+        unpack, where = self._client.unpack, (event.block, event.transaction)
+        if event.name == "Sold":
+            parties, card = (event["seller"], event["buyer"]), unpack(event["card"])
+            return Exchange(
+                event["number"], "listing", *parties, (card,), (), 0, event["price"], *where
+            )
+        parties = (event["maker"], event["taker"])
+        cards = (tuple(map(unpack, event["given"])), tuple(map(unpack, event["received"])))
+        coin = (event["coinGiven"], event["coinWanted"])
+        return Exchange(event["number"], "offer", *parties, *cards, *coin, *where)
+
+    def _standing(self, reader: DealReader) -> Iterator[Deal]:
+        """Every deal that is not completed, cancelled or void, newest first."""
+        for first in reversed(range(1, self.contract.read("dealCount") + 1, _SCAN_PAGE)):
+            page = reader.terms(first, _SCAN_PAGE)
+            cards = reader.cards_in(page)
+            yield from (reader.deal(t, cards) for t in reversed(page) if not why_void(t, cards))
+
+    def _approve(self, account: AccountChoice, ids: Iterable[int], purpose: Call) -> None:
+        """Spends nothing on an approval for a call that would be refused anyway."""
+        self.check(account, purpose)
+        if approval := self.approval_call(account, ids):
+            self._client.send(account, approval)
+
+    def _permit(self, account: AccountChoice, amount: int) -> Permit:
+        self._coin.require(account, amount)
+        return self._coin.sign_permit(account, self.contract.address, amount)
