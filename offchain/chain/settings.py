@@ -3,11 +3,12 @@
 import json
 import re
 import tomllib
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from offchain.errors import GameError
 from offchain.files import check_json_depth, read_text
@@ -30,7 +31,44 @@ def parse_duration(value: Any) -> Any:
     return 0 if text == "never" else value
 
 
+def _parse_hex(value: Any, digits: int) -> str:
+    # YAML reads 0x12 as a number, but also 0012, so the digits cannot be had back from one.
+    text = "".join(value.split()).lower().removeprefix("0x") if isinstance(value, str) else ""
+    if not re.fullmatch(f"[0-9a-f]{{{digits}}}", text):
+        raise ValueError(f"write {digits} hexadecimal digits, in quotes")
+    return text
+
+
 Seconds = Annotated[int, BeforeValidator(parse_duration), Field(ge=0, lt=2**32)]
+
+
+class Beacon(BaseModel):
+    """A drand beacon that signs as evmnet does. The names of a relay's /info work too."""
+
+    model_config = ConfigDict(frozen=True)
+
+    chain_hash: Annotated[str, BeforeValidator(partial(_parse_hex, digits=64))] = Field(
+        validation_alias=AliasChoices("chain_hash", "hash")
+    )
+    public_key: Annotated[str, BeforeValidator(partial(_parse_hex, digits=256))]
+    genesis: int = Field(gt=0, lt=2**40, validation_alias=AliasChoices("genesis", "genesis_time"))
+    period: Annotated[Seconds, Field(ge=1, le=30)]
+
+    def time_of(self, round_number: int) -> int:
+        return self.genesis + (round_number - 1) * self.period
+
+
+EVMNET = Beacon(
+    chain_hash="04f1e9062b8a81f848fded9c12306733282b2727ecced50032187751166ec8c3",
+    public_key=(
+        "07e1d1d335df83fa98462005690372c643340060d205306a9aa8106b6bd0b382"
+        "0557ec32c2ad488e4d4f6008f89a346f18492092ccc0d594610de2732c8b808f"
+        "0095685ae3a85ba243747b1b2f426049010f6b73a0cf1d389351d5aaaa1047f6"
+        "297d3a4f9749b33eb2d904c9d9ebf17224150ddd7abd7567a9bec6c74480ee0b"
+    ),
+    genesis=1727521075,
+    period=3,
+)
 
 
 class Settings(BaseModel):
@@ -40,7 +78,10 @@ class Settings(BaseModel):
 
     box_size: int = Field(default=7, ge=5, le=7)
     box_refill: Seconds = 0
-    entropy: Literal["blockhash"] = "blockhash"
+    entropy: Literal["blockhash", "drand"] = "blockhash"
+    beacon: Beacon = EVMNET
+    # At least one Ethereum slot, and short enough for a command to wait out.
+    drand_margin: Annotated[Seconds, Field(ge=12, le=180)] = 60
     deal_cooldown: Seconds = 0
     placing_cooldown: Seconds = 0
     hopeless_attacks: bool = True  # Whether a power-1 card may start a battle that it loses.
@@ -78,11 +119,15 @@ def read_settings(path: Path, base: Settings) -> Settings:
         known = ", ".join(Settings.model_fields)
         raise GameError(f"{path}: there is no setting {unknown[0]!r}. The settings are {known}.")
     try:
-        return Settings.model_validate(base.model_dump() | named)
+        settings = Settings.model_validate(base.model_dump() | named)
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(str(part) for part in fault["loc"]) or "settings"
         raise GameError(f"{path}: {where}: {fault['msg']}.") from None
+    for name in ("beacon", "drand_margin"):
+        if settings.entropy != "drand" and getattr(settings, name) != getattr(base, name):
+            raise GameError(f"{path}: {name} has no effect unless you also set `entropy: drand`.")
+    return settings
 
 
 def _parse(path: Path, text: str) -> Any:

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from offchain.chain.settings import PRESETS, read_settings
+from offchain.chain.settings import EVMNET, PRESETS, read_settings
 from offchain.errors import GameError
 
 
@@ -25,6 +27,12 @@ def test_file_overrides_single_values_of_a_preset(tmp_path, name, content):
         ("boxes: 1", "no setting 'boxes'"),
         ("box_refill: soon", "box_refill"),
         ("box_refill: yes", "number of seconds"),
+        ("entropy: dice", "'blockhash' or 'drand'"),
+        ("drand_margin: 2m", "no effect unless you also set `entropy: drand`"),
+        ("entropy: drand\ndrand_margin: 11", "drand_margin: .* greater than or equal to 12"),
+        ("entropy: drand\ndrand_margin: 1h", "drand_margin: .* less than or equal to 180"),
+        ("entropy: drand\nbeacon: {period: 3}", "beacon.chain_hash: Field required"),
+        ("entropy: drand\nbeacon: {hash: 0x12}", "64 hexadecimal digits, in quotes"),
         ("- 1", "settings by name"),
         ("a: [", "cannot be read"),
         ("#" * 70_000, "limit of 64 KiB"),
@@ -35,3 +43,43 @@ def test_bad_file_is_refused_with_its_cause(tmp_path, content, cause):
     (tmp_path / "s.yaml").write_text(content)
     with pytest.raises(GameError, match=cause):
         read_settings(tmp_path / "s.yaml", PRESETS["local"])
+
+
+def with_beacon(tmp_path, beacon, entropy="drand"):
+    (tmp_path / "s.json").write_text(json.dumps({"entropy": entropy, "beacon": beacon}))
+    return read_settings(tmp_path / "s.json", PRESETS["public"])
+
+
+def test_drand_alone_means_evmnet_a_minute_ahead(tmp_path):
+    (tmp_path / "s.yaml").write_text("entropy: drand")
+    settings = read_settings(tmp_path / "s.yaml", PRESETS["public"])
+    assert (settings.entropy, settings.beacon, settings.drand_margin) == ("drand", EVMNET, 60)
+
+
+def test_beacon_may_be_pasted_from_a_relay_and_keeps_no_url(tmp_path):
+    info = {
+        "hash": f"0x{EVMNET.chain_hash.upper()}",
+        "public_key": EVMNET.public_key,
+        "genesis_time": EVMNET.genesis,
+        "period": "3s",
+        "schemeID": "bls-bn254-unchained-on-g1",
+        "url": "http://127.0.0.1/secret",
+    }
+    settings = with_beacon(tmp_path, info)
+    assert settings.beacon == EVMNET
+    assert "secret" not in settings.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("change", "entropy", "cause"),
+    [
+        ({"public_key": "ab" * 96}, "drand", "beacon.public_key: .* 256 hexadecimal digits"),
+        ({"chain_hash": "../" + "a" * 61}, "drand", "beacon.chain_hash"),
+        ({"period": 0}, "drand", "beacon.period"),
+        ({"period": 31}, "drand", "beacon.period"),
+        ({"period": 5}, "blockhash", "beacon has no effect"),
+    ],
+)
+def test_bad_beacon_is_refused_with_its_cause(tmp_path, change, entropy, cause):
+    with pytest.raises(GameError, match=cause):
+        with_beacon(tmp_path, EVMNET.model_dump() | change, entropy)
