@@ -70,9 +70,9 @@ abstract contract Rounds is Ownable2Step {
     error NotHost(address caller);
     /// @notice Only the host may do this before `allowedAt`.
     error HostOnlyUntil(uint256 allowedAt);
-    /// @notice Round `round` is over. Wait for the next to open.
+    /// @notice Round `round` is over. Run `memebeasts round` to see what comes next.
     error RoundOver(uint256 round);
-    /// @notice Round `round` is not closed yet. Close it first, to record its standings.
+    /// @notice Round `round` is not closed yet. Run `memebeasts round close` first.
     error RoundNotClosed(uint256 round);
     /// @notice There is no round `round`: they run from 1 to `latest`.
     error UnknownRound(uint256 round, uint256 latest);

@@ -29,17 +29,23 @@ def explanation(attacker: Fighter, defender: Fighter, season: Element, outcome: 
     table.add_row("Support", f"+ {attacker.support}", f"+ {defender.support}")
     table.add_row("Total", _number(outcome.attack), _number(outcome.defence), style="bold")
 
-    sums = (
-        f"Attack:  ({attacker.power} + {outcome.attacker_bonus}) x {_number(outcome.multiplier)}"
-        f" + {attacker.support} = {_number(outcome.attack)}\n"
-        f"Defence: {defender.power} + {outcome.defender_bonus} + {defender.support}"
-        f" = {_number(outcome.defence)}"
-    )
+    attack, defence = sums(attacker, defender, outcome)
     fatigue = (
         f"Fatigue: the attacker's power {_fall(attacker.power, outcome.attacker_power)},"
         f" and the defender's {_fall(defender.power, outcome.defender_power)}."
     )
-    return Group(table, Text(), Text(sums), verdict(outcome), Text(fatigue))
+    totals = Text(f"Attack:  {attack}\nDefence: {defence}")
+    return Group(table, Text(), totals, verdict(outcome), Text(fatigue))
+
+
+def sums(attacker: Fighter, defender: Fighter, outcome: Outcome) -> tuple[str, str]:
+    """The attack and the defence, each worked out on one line."""
+    return (
+        f"({attacker.power} + {outcome.attacker_bonus}) x {_number(outcome.multiplier)}"
+        f" + {attacker.support} = {_number(outcome.attack)}",
+        f"{defender.power} + {outcome.defender_bonus} + {defender.support}"
+        f" = {_number(outcome.defence)}",
+    )
 
 
 def verdict(outcome: Outcome) -> Text:

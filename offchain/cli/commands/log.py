@@ -1,0 +1,45 @@
+import click
+
+from offchain.cli.frame import Document, on_chain
+from offchain.cli.session import Session
+from offchain.text import plural
+
+
+@click.command("log")
+@click.option(
+    "--round", "number", type=click.IntRange(1, 2**32), help="An earlier round, by its number."
+)
+@click.option("--player", metavar="ADDRESS", help="Only the battles that this player was in.")
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    default=20,
+    show_default=True,
+    help="How many of the latest battles to show, or 0 for all.",
+)
+@on_chain
+def command(session: Session, number: int | None, player: str | None, limit: int) -> Document:
+    """Show the round's battles, with every term of both totals."""
+    from offchain.chain.territory import Territory
+    from offchain.cli.views.territory import fighters_in, log_view, move_json
+
+    territory = Territory(session.client)
+    number = territory.round(number).number
+    battles = territory.log(number)
+    if player is not None:
+        address = session.client.address(player)
+        battles = [move for move in battles if address in (move.player, move.defender)]
+    shown = battles[-limit:]
+    nicknames = territory.nicknames(sorted(fighters_in(shown)))
+
+    if shown:
+        session.show(log_view(shown, nicknames))
+    more = f" These are the last {len(shown)}: --limit 0 shows all." if shown != battles else ""
+    whose = " of that player" if player else ""
+    session.show(f"{plural(len(battles), 'battle')}{whose} in round {number}.{more}")
+    return {
+        "round": number,
+        "total": len(battles),
+        "battles": [move_json(move) for move in shown],
+        "nicknames": nicknames,
+    }

@@ -1,0 +1,25 @@
+import click
+
+from offchain.cli.frame import Document, on_chain
+from offchain.cli.session import Session
+
+
+@click.command("map")
+@on_chain
+def command(session: Session) -> Document:
+    """Show the territory map, and the cards that you can place."""
+    from offchain.chain.territory import Territory
+    from offchain.cli.views.cards import cards_json, cards_table
+    from offchain.cli.views.territory import map_json, map_view
+
+    state = Territory(session.client).state()
+    # Looking needs no account, and only a development chain has a default one.
+    known = session.options.get("account") or session.chain.is_dev
+    viewer = session.address if known else None
+    hand = state.map.hand(session.client.cards_of(viewer)) if viewer else []
+
+    session.show(map_view(state, viewer))
+    if hand and state.phase == "open":
+        session.show("\nYour hand:", cards_table(hand))
+        session.show("To place a card: memebeasts place ID COLUMN ROW")
+    return {**map_json(state), "hand": cards_json(hand)}

@@ -1,0 +1,53 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from offchain.cli.frame import Document, on_chain
+from offchain.cli.session import Session
+
+if TYPE_CHECKING:
+    from offchain.chain.territory import Move
+
+_NUMBER = click.IntRange(0, 2**64)
+
+
+# Unknown options pass as arguments, so that -1 is refused as a number.
+@click.command("place", context_settings={"ignore_unknown_options": True})
+@click.argument("card_id", type=_NUMBER, metavar="ID")
+@click.argument("column", type=_NUMBER)
+@click.argument("row", type=_NUMBER)
+@click.option("--dry-run", is_flag=True, help="Show what would happen, and place nothing.")
+@on_chain
+def command(session: Session, card_id: int, column: int, row: int, dry_run: bool) -> Document:
+    """Place a card on the map: take an empty cell, or fight for an enemy's.
+
+    COLUMN and ROW count from 0. A battle is previewed, with its fatigue, before you are asked.
+    """
+    from offchain.chain.territory import Territory
+    from offchain.cli.views.territory import fighters_in, move_json, move_preview, result_line
+
+    territory = Territory(session.client)
+    preview = territory.preview(session.address, card_id, column, row)
+    shown = move_preview(preview.move, territory.nicknames(fighters_in([preview.move])))
+    if dry_run:
+        session.show(shown)
+        return move_json(preview.move)
+
+    session.chain.estimate(session.address, preview.call)  # Meets a cool-down before asking.
+    session.preview(shown)
+    session.confirm(_question(preview.move))
+
+    account = session.account
+    with session.progress("Placing"):
+        receipt = session.client.send(account, preview.call)
+    (move,) = territory.moves_in(receipt)
+    if move.battle != preview.move.battle:
+        session.note("Powers or support changed after the preview. See `memebeasts log`.")
+    session.show(result_line(move))
+    return move_json(move)
+
+
+def _question(move: "Move") -> str:
+    if move.outcome == "placed":
+        return "Placed cards do not move. Place it?"
+    return "Attack?" if move.outcome == "won" else "You would lose. Attack anyway?"

@@ -1,0 +1,37 @@
+"""Setting up positions on the map."""
+
+from offchain.chain.territory import Territory
+from offchain.rules.designs import Design
+from tests.support.cards import give_card
+
+
+class Table:
+    """A game and its map, with cards made to order."""
+
+    def __init__(self, game):
+        self.game = game
+        self.territory = Territory(game)
+
+    def card(self, player, element="fire", power=5):
+        return give_card(self.game, player, element=element, power=power).id
+
+    def play(self, player, cell, element="fire", power=5):
+        """Gives the player such a card, and places it."""
+        return self.territory.place(player, self.card(player, element, power), *cell)
+
+    def ids(self):
+        return {cell: card.id for cell, card in self.territory.state().map.cards.items()}
+
+    def ranks(self, round_number=None):
+        lines = self.territory.leaderboard(round_number).standings
+        return {line.player: (line.rank, line.cells) for line in lines}
+
+    def burn(self, player, card_id):
+        self.game.request_burn(player, [card_id, self.card(player), self.card(player)])
+
+
+def table_with(new_game, **settings):
+    """A new game on those settings. A catalog of two designs keeps its deployment quick."""
+    return Table(
+        new_game(designs=[Design(f"Level {n}", n, (1, 1, 1, 1)) for n in (1, 2)], **settings)
+    )
