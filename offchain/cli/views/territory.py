@@ -20,7 +20,7 @@ from offchain.rules.rounds import Phase, Round
 from offchain.rules.territory import Cell, Standing, standings
 from offchain.text import plural
 
-_OWN_MARK, _OWN_STYLE = "@", "bold black on bright_white"
+_OWN_MARK, _OWN_STYLE = "@", "bold black on green3"
 _RIVAL_COLOURS = ("gold1", "orchid", "turquoise2", "dark_orange", "medium_purple1", "pink1")
 _MARKS = ascii_letters.swapcase()
 _NO_MARK = "+"  # For everyone past the end of the alphabet.
