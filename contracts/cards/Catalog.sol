@@ -4,6 +4,7 @@ pragma solidity 0.8.39;
 import {Ownable} from "@openzeppelin/contracts/access/Ownable.sol";
 import {Ownable2Step} from "@openzeppelin/contracts/access/Ownable2Step.sol";
 
+import {Draw} from "../entropy/Draw.sol";
 import {Design, Designs} from "./Design.sol";
 
 /// @title Catalog
@@ -22,6 +23,10 @@ contract Catalog is Ownable2Step {
     uint256 private constant MAX_FLAVOUR_BYTES = 120;
     uint256 private constant EMBLEMS = 16;
     uint256 private constant MAX_SIDE = 10;
+    /// @dev Enough for 32 designs of weight 255.
+    uint256 private constant TOTAL_BITS = 13;
+    uint256 private constant TOTAL_MASK = 0x1fff;
+    uint256 private constant BITS_PER_DRAW = 40;
 
     /// @dev Byte `i` from the left is the weight of the level's design `i`, or 0 past its last one.
     mapping(uint256 level => uint256) private _weights;
@@ -30,6 +35,8 @@ contract Catalog is Ownable2Step {
     mapping(uint256 level => uint16[32]) private _sides;
     mapping(uint256 design => Look) private _looks;
     mapping(bytes32 titleHash => bool) private _titleTaken;
+    /// @dev Each level's total weight, level 1 in the lowest bits.
+    uint256 private _totals;
 
     /// @notice A design was added.
     /// @param number The design's number.
@@ -86,6 +93,46 @@ contract Catalog is Ownable2Step {
         if (sides == 0) revert UnknownDesign(number);
     }
 
+    /// @notice The sides of a duel's ten designs, in one call.
+    /// @param numbers The designs' numbers.
+    /// @return sides What `sidesOf` gives for each.
+    function sidesOfTen(
+        uint256[10] calldata numbers
+    ) external view returns (uint256[10] memory sides) {
+        for (uint256 i = 0; i < 10; ++i) sides[i] = sidesOf(numbers[i]);
+    }
+
+    /// @notice Names today's designs of levels 1 to `level`. Designs added later stay out of it,
+    /// since their weights lie past these totals.
+    /// @param level The highest level in the pool, 10 at most.
+    /// @return Each level's total weight in 13 bits, level 1 lowest. Zero if there is no design.
+    function poolUpTo(uint256 level) external view returns (uint256) {
+        return _totals & ((1 << (TOTAL_BITS * level)) - 1);
+    }
+
+    /// @notice Five independent weighted draws. Mirrored by `offchain.rules.ladder.deal`.
+    /// @param pool What `poolUpTo` returned, which is not zero.
+    /// @param seed Each draw reads 40 bits of it, lowest first.
+    /// @return numbers The designs' numbers.
+    function drawFive(
+        uint256 pool,
+        uint256 seed
+    ) external view returns (uint256[5] memory numbers) {
+        unchecked {
+            uint256 total = 0;
+            for (uint256 rest = pool; rest != 0; rest >>= TOTAL_BITS) total += rest & TOTAL_MASK;
+            for (uint256 i = 0; i < 5; ++i) {
+                uint256 point = uint40(seed >> (BITS_PER_DRAW * i)) % total;
+                uint256 level = 1;
+                for (uint256 rest = pool; point >= rest & TOTAL_MASK; rest >>= TOTAL_BITS) {
+                    point -= rest & TOTAL_MASK;
+                    ++level;
+                }
+                numbers[i] = Designs.number(level, Draw.entryAt(_weights[level], point));
+            }
+        }
+    }
+
     /// @notice Everything about one design.
     /// @param number The design's number.
     /// @return The design as it was added.
@@ -135,6 +182,7 @@ contract Catalog is Ownable2Step {
         uint256 number = Designs.number(level, index);
         _titleTaken[titleHash] = true;
         _sizes += 1 << (8 * level);
+        _totals += uint256(design.weight) << (TOTAL_BITS * (level - 1));
         _weights[level] |= uint256(design.weight) << (248 - 8 * index);
         _sides[level][index] = _packSides(design.sides);
         _looks[number] = Look(design.colour, design.emblem, design.title, design.flavour);

@@ -127,10 +127,44 @@ library Duel {
         if (special != 0) captured = _combo(board, special, captured | special);
     }
 
-    /// @dev The group of sides that a cell's neighbours show it.
-    function facing(Board board, uint256 cell) internal pure returns (uint256) {
-        unchecked {
-            return (Board.unwrap(board) >> (20 * cell)) & GROUP;
+    /// @dev The cards, of either colour, that this card would beat from a cell by plain capture.
+    function beaten(
+        Board board,
+        DuelCard card,
+        uint256 cell
+    ) internal pure returns (uint256 cells) {
+        assembly ("memory-safe") {
+            let around := and(shr(mul(20, cell), board), GROUP)
+            let holds := sub(or(around, FLAGS), and(card, GROUP))
+            let lower := and(and(add(around, FIFTEENS), not(holds)), FLAGS)
+            cells := shr(3, shl(cell, and(shr(19, mul(lower, GATHER)), AROUND_CELL_3)))
+        }
+    }
+
+    /// @dev A flag for each side of a cell that has an empty cell beyond it.
+    function openSides(Board board, uint256 cell) internal pure returns (uint256 flags) {
+        assembly ("memory-safe") {
+            let inner := add(and(shr(mul(20, cell), INNER_LANES), GROUP), FIFTEENS)
+            let present := add(and(shr(mul(20, cell), board), GROUP), FIFTEENS)
+            flags := and(xor(inner, present), FLAGS)
+        }
+    }
+
+    /// @dev A flag for each side of `card` that `attacker` would beat, as `openSides` lays them.
+    function weakSides(DuelCard card, DuelCard attacker) internal pure returns (uint256 flags) {
+        assembly ("memory-safe") {
+            // Left and right change places, and so do top and bottom.
+            let turned := or(shl(10, and(attacker, 0x3ff)), and(shr(10, attacker), 0x3ff))
+            flags := and(not(sub(or(and(card, GROUP), FLAGS), turned)), FLAGS)
+        }
+    }
+
+    /// @dev The higher of two cards on each side. It can be compared, but not placed.
+    function highest(DuelCard a, DuelCard b) internal pure returns (DuelCard card) {
+        assembly ("memory-safe") {
+            let aHolds := and(sub(or(and(a, GROUP), FLAGS), and(b, GROUP)), FLAGS)
+            let fromA := sub(aHolds, shr(4, aHolds))
+            card := and(xor(b, and(xor(a, b), fromA)), GROUP)
         }
     }
 
