@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 pragma solidity 0.8.39;
 
+import {LibSort} from "solady/src/utils/LibSort.sol";
+
 import {Card} from "../cards/Card.sol";
 
 /// @notice One line of the leaderboard.
@@ -16,26 +18,31 @@ struct Standing {
 library Standings {
     /// @dev Most cells first. Players level on cells are listed by address, and share their rank.
     function tally(Card[] memory cells) internal pure returns (Standing[] memory table) {
-        table = new Standing[](cells.length);
+        address[] memory owners = new address[](cells.length);
+        for (uint256 i = 0; i < cells.length; ++i) owners[i] = cells[i].owner();
+        // Sorting keeps the largest map, with an owner for each cell, well within one transaction.
+        LibSort.sort(owners);
+
+        // A line is the count, inverted so that more sorts first, above the address.
+        uint256[] memory lines = new uint256[](cells.length);
         uint256 players = 0;
-        for (uint256 cell = 0; cell < cells.length; ++cell) {
-            if (!cells[cell].exists()) continue;
-            address owner = cells[cell].owner();
-            uint256 line = 0;
-            while (line < players && table[line].player != owner) ++line;
-            if (line == players) table[players++].player = owner;
-            ++table[line].cells;
-            for (; line > 0 && _ahead(table[line], table[line - 1]); --line) {
-                (table[line - 1], table[line]) = (table[line], table[line - 1]);
-            }
+        uint96 held = 0;
+        for (uint256 i = 0; i < owners.length; ++i) {
+            if (owners[i] == address(0)) continue;
+            ++held;
+            if (i + 1 < owners.length && owners[i + 1] == owners[i]) continue;
+            lines[players++] = (uint256(~held) << 160) | uint160(owners[i]);
+            held = 0;
         }
         // Shortens the array to the players found.
         assembly ("memory-safe") {
-            mstore(table, players)
+            mstore(lines, players)
         }
-    }
+        LibSort.sort(lines);
 
-    function _ahead(Standing memory one, Standing memory other) private pure returns (bool) {
-        return one.cells == other.cells ? one.player < other.player : one.cells > other.cells;
+        table = new Standing[](players);
+        for (uint256 i = 0; i < players; ++i) {
+            table[i] = Standing(address(uint160(lines[i])), ~uint96(lines[i] >> 160));
+        }
     }
 }

@@ -1,6 +1,7 @@
 import pytest
 
 from offchain.rules.rounds import HOSTS_TURN, InvalidTermsError, RoundTerms
+from tests.support.cards import new_player
 from tests.support.chain import pass_time, refused
 from tests.support.territory import table_with
 
@@ -62,6 +63,19 @@ def test_new_round_costs_the_same_after_an_empty_map_and_a_busy_one(table, game,
         table.territory.close_round(host)
         costs.append(game.send(host, table.territory.open_round_call()).gas_used)
     assert costs[0] == costs[1]
+
+
+def test_largest_map_with_an_owner_for_each_cell_closes_in_one_transaction(table, game, host):
+    table.territory.close_round(host)
+    table.territory.open_round(host, RoundTerms(12, 12))
+    players = [new_player(game, number) for number in range(144)]
+    players.sort(key=lambda player: player.address.lower(), reverse=True)
+    for cell, player in enumerate(players):
+        call = table.territory.place_call(table.card(player), *divmod(cell, 12), None, "fire")
+        game.send(player, call)
+    receipt = game.send(host, table.territory.close_round_call())
+    assert receipt.gas_used < 2**24 // 2  # Half of what EIP-7825 allows.
+    assert table.territory.leaderboard().winners == [player.address for player in players[::-1]]
 
 
 def test_without_a_deadline_only_the_host_runs_rounds(table, game, host, alice):
