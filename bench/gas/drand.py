@@ -2,7 +2,7 @@
 
 from bench.beacon_key import beacon_of, sign
 from bench.gas.figure import Figure, gas_of
-from bench.stage import staged_game
+from bench.stage import GENESIS_TIME, staged_game
 from offchain.chain.accounts import dev_key
 from offchain.chain.client import Client
 from offchain.chain.drand import words_of
@@ -15,6 +15,8 @@ _FIRST_PLAYER = 100
 def measure() -> list[Figure]:
     with staged_game(Settings(entropy="drand", beacon=beacon_of())) as game:
         game.chain.rpc("anvil_setBlockTimestampInterval", 1)
+        # Gas varies with the round, which must not depend on how many steps deployment takes.
+        game.chain.rpc("evm_mine", GENESIS_TIME + 86400)
         first, box = _round_with_boxes(game, range(1))
         later, boxes = _round_with_boxes(game, range(1, 1 + _SHARERS))
     return [

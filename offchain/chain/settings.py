@@ -40,6 +40,7 @@ def _parse_hex(value: Any, digits: int) -> str:
 
 
 Seconds = Annotated[int, BeforeValidator(parse_duration), Field(ge=0, lt=2**32)]
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 
 class Beacon(BaseModel):
@@ -78,14 +79,14 @@ class Settings(BaseModel):
 
     box_size: int = Field(default=7, ge=5, le=7)
     box_refill: Seconds = 0
-    entropy: Literal["blockhash", "drand"] = "blockhash"
+    entropy: Annotated[Literal["blockhash", "drand"], _ANY_CASE] = "blockhash"
     beacon: Beacon = EVMNET
     # At least one Ethereum slot, and short enough for a command to wait out.
     drand_margin: Annotated[Seconds, Field(ge=12, le=180)] = 60
     deal_cooldown: Seconds = 0
     placing_cooldown: Seconds = 0
     hopeless_attacks: bool = True  # Whether a power-1 card may start a battle that it loses.
-    season_source: Literal["open", "host", "midnight"] = "open"
+    season_source: Annotated[Literal["open", "host", "midnight"], _ANY_CASE] = "open"
     season_cooldown: Seconds = 0
     round_length: Seconds = 0
 

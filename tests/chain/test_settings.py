@@ -83,3 +83,9 @@ def test_beacon_may_be_pasted_from_a_relay_and_keeps_no_url(tmp_path):
 def test_bad_beacon_is_refused_with_its_cause(tmp_path, change, entropy, cause):
     with pytest.raises(GameError, match=cause):
         with_beacon(tmp_path, EVMNET.model_dump() | change, entropy)
+
+
+def test_choices_are_read_in_any_case(tmp_path):
+    (tmp_path / "s.json").write_text('{"entropy": " Drand ", "season_source": "HOST"}')
+    settings = read_settings(tmp_path / "s.json", PRESETS["local"])
+    assert (settings.entropy, settings.season_source) == ("drand", "host")

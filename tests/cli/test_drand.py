@@ -11,10 +11,13 @@ from offchain.chain import drand, entropy
 from offchain.chain.client import Client
 from offchain.chain.drand import URLS_VARIABLE, words_of
 from offchain.chain.entropy import Status
+from offchain.chain.ladder import Ladder
 from offchain.chain.record import record_path
 from offchain.chain.settings import EVMNET
 from offchain.rules import draw, reveal
 from offchain.rules.designs import Design
+from offchain.services.keeper import Keeper
+from tests.support import relay as relaying
 from tests.support.beacon import Relay, answering, drand_settings, serving, serving_beacon
 from tests.support.chain import pass_time
 
@@ -131,6 +134,28 @@ def test_keeper_gets_one_call_for_each_round_that_is_due(client, relay, alice, b
     client.send(carol, call)
     assert [client.entropy.read(t)[0] for t in tickets[1:]] == [Status.READY, Status.PENDING]
     assert (client.entropy.unlocking_calls(tickets), client.entropy.trouble) == ([], None)
+
+
+def test_keeper_submits_the_round_and_reveals_for_everybody(client, tmp_path, alice, bob):
+    tickets = {client.request_box(player).ticket for player in (alice, bob)}
+    pass_time(client.chain, 90)
+    relayer = relaying.Relay(client, tmp_path)
+    keeper = Keeper(client, relayer.sender)
+    for _ in client.chain.poll("the keeper"):
+        keeper.step()
+        relayer.drain()
+        if not client.supply().waiting:
+            break
+    assert len(client.supply().cards) == 14
+    assert {e["round"] for e in client.entropy.contract.history("RoundVerified")} == tickets
+
+
+def test_ladder_deal_is_unlocked_and_does_not_expire(client, alice):
+    ladder = Ladder(client)
+    deal = ladder.deal(alice)
+    assert client.entropy.read(deal.ticket)[0] == Status.READY
+    pass_time(client.chain, 365 * 86400)
+    assert ladder.resume_or_deal(alice) == deal
 
 
 def test_default_beacon_takes_real_signatures_through_a_relay(new_game, shared_data):

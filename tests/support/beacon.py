@@ -4,7 +4,7 @@
         client = new_game(**drand_settings())
         client.open_box(alice)
 
-By hand, `python -m tests.support.beacon FILE` writes a settings file and serves in real time.
+By hand, `python tests/support/beacon.py FILE` writes a settings file and serves in real time.
 """
 
 import json
