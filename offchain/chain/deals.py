@@ -44,6 +44,10 @@ class Deal:
         return [wanted.want for wanted in self.wanted]
 
     @property
+    def wanted_ids(self) -> list[int]:
+        return [wanted.card.id for wanted in self.wanted if wanted.card]
+
+    @property
     def cards(self) -> list[Card]:
         """Every token that it names, on either side."""
         return [*self.given, *(wanted.card for wanted in self.wanted if wanted.card)]

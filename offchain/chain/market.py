@@ -5,6 +5,8 @@ it, after approving the market or signing a permit where that is needed.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from offchain.chain import abi
@@ -12,13 +14,13 @@ from offchain.chain.accounts import AccountChoice
 from offchain.chain.chain import Receipt
 from offchain.chain.coin import NO_PERMIT, Coin, Permit
 from offchain.chain.contract import Call, Event
-from offchain.chain.deal_reader import DealReader, why_void
+from offchain.chain.deal_reader import DealReader, Terms, why_void
 from offchain.chain.deals import Deal, Exchange, Filter, Kind, Proposal, pack_want
 from offchain.chain.refusals import RefusedError
 from offchain.chain.territory import Territory
 from offchain.errors import GameError
 from offchain.rules.cards import Card
-from offchain.rules.market import choose
+from offchain.rules.market import Pin, choose
 from offchain.text import plural
 
 if TYPE_CHECKING:
@@ -113,11 +115,8 @@ class Market:
 
     def check(self, holder: AccountChoice, call: Call) -> None:
         """Raises the refusal that a call would meet before it needs an approval or a permit."""
-        try:
+        with _passing(*_NEEDS_CONSENT):
             self._client.chain.estimate(self._client.address(holder), call)
-        except RefusedError as refusal:
-            if refusal.name not in _NEEDS_CONSENT:
-                raise
 
     def listing_of(self, card_id: int) -> Deal | None:
         """The listing that the card's present owner has made for it, open or not."""
@@ -160,11 +159,15 @@ class Market:
         """The card, its power and the price are what the buyer saw."""
         return self.contract.call("buy", number, card_id, power, price, permit.fields)
 
+    def check_purchase(self, holder: AccountChoice, listing: Deal) -> None:
+        """Raises the refusal that buying would meet, and spends nothing."""
+        self.check(holder, self._purchase(listing))
+        self._coin.require(holder, listing.coin_wanted)
+
     def buy(self, account: AccountChoice, listing: Deal) -> Exchange:
         """Buys on the terms in `listing`, or not at all."""
-        seen = (listing.number, listing.given[0].id, listing.given[0].power, listing.coin_wanted)
-        self.check(account, self.buy_call(*seen))
-        call = self.buy_call(*seen, self._permit(account, listing.coin_wanted))
+        self.check_purchase(account, listing)
+        call = self._purchase(listing, self._permit(account, listing.coin_wanted))
         return self.exchanges_in(self._client.send(account, call))[0]
 
     def offer_call(self, proposal: Proposal, permit: Permit = NO_PERMIT) -> Call:
@@ -172,6 +175,25 @@ class Market:
         limits = (proposal.taker or abi.ZERO_ADDRESS, proposal.expires_at or 0)
         fields = (*cards, proposal.coin_given, proposal.coin_wanted, *limits)
         return self.contract.call("offer", fields, permit.fields)
+
+    def draft(self, holder: AccountChoice, proposal: Proposal) -> Deal:
+        """The offer as it would be shown, numbered 0, or the refusal that it would meet."""
+        self.check(holder, self.offer_call(proposal))
+        self._coin.require(holder, proposal.coin_given)
+        reader = DealReader(self._client)
+        terms = Terms(
+            number=0,
+            kind="offer",
+            maker=self._client.address(holder),
+            taker=proposal.taker,
+            pins=tuple(map(Pin.of, self.owned(holder, proposal.given))),
+            wants=proposal.wanted,
+            coin_given=proposal.coin_given,
+            coin_wanted=proposal.coin_wanted,
+            expires_at=proposal.expires_at,
+            fingerprint=b"",
+        )
+        return self._with_cells(reader.deal(terms, reader.cards_in([terms])))
 
     def offer(self, account: AccountChoice, proposal: Proposal) -> Deal:
         self._coin.require(account, proposal.coin_given)
@@ -198,6 +220,18 @@ class Market:
             raise GameError(f"{whose} do not include all that offer {offer.number} asks for.")
         return chosen
 
+    def with_cards(
+        self, holder: AccountChoice, offer: Deal, ids: Sequence[int] | None = None
+    ) -> Deal:
+        """The offer with `cards_for` filled in, or the refusal that accepting would meet."""
+        # With no cards named yet, the contract says first whether this player may accept at all.
+        with _passing("WrongCardCount"):
+            self.check(holder, self.accept_call(offer.number, offer.fingerprint, []))
+        self._coin.require(holder, offer.coin_wanted)
+        pairs = zip(offer.wanted, self.cards_for(holder, offer, ids), strict=True)
+        wanted = tuple(replace(each, card=card) for each, card in pairs)
+        return self._with_cells(replace(offer, wanted=wanted))
+
     def accept_call(
         self, number: int, fingerprint: bytes, ids: Sequence[int], permit: Permit = NO_PERMIT
     ) -> Call:
@@ -207,9 +241,8 @@ class Market:
     def accept(
         self, account: AccountChoice, offer: Deal, ids: Sequence[int] | None = None
     ) -> Exchange:
-        handed = [card.id for card in self.cards_for(account, offer, ids)]
+        handed = self.with_cards(account, offer, ids).wanted_ids
         terms = (offer.number, offer.fingerprint, handed)
-        self._coin.require(account, offer.coin_wanted)
         self._approve(account, handed, self.accept_call(*terms))
         call = self.accept_call(*terms, self._permit(account, offer.coin_wanted))
         return self.exchanges_in(self._client.send(account, call))[0]
@@ -249,5 +282,21 @@ class Market:
             self._client.send(account, approval)
 
     def _permit(self, account: AccountChoice, amount: int) -> Permit:
-        self._coin.require(account, amount)
         return self._coin.sign_permit(account, self.contract.address, amount)
+
+    def _purchase(self, listing: Deal, permit: Permit = NO_PERMIT) -> Call:
+        card = listing.given[0]
+        return self.buy_call(listing.number, card.id, card.power, listing.coin_wanted, permit)
+
+    def _with_cells(self, deal: Deal) -> Deal:
+        return replace(deal, cells=Territory(self._client).cells_of(c.id for c in deal.cards))
+
+
+@contextmanager
+def _passing(*names: str) -> Iterator[None]:
+    """Lets the refusals of these names go by."""
+    try:
+        yield
+    except RefusedError as refusal:
+        if refusal.name not in names:
+            raise

@@ -1,0 +1,25 @@
+import click
+
+from offchain.chain.coin import Coin, format_amount, format_coin
+from offchain.cli.frame import Document, on_chain
+from offchain.cli.session import Session
+from offchain.text import plural
+
+
+@click.command("balance")
+@click.argument("address", required=False)
+@on_chain
+def command(session: Session, address: str | None) -> Document:
+    """Show your BrofistCoin, cards and ether, or those of an ADDRESS, alias or TEST::N."""
+    from offchain.chain.chain import format_ether
+
+    client = session.client
+    owner = client.address(address) if address else session.address
+    coin, wei = Coin(client).balance(owner), client.chain.balance(owner)
+    cards = client.contract("Cards").read("balanceOf", owner)
+
+    held = f"{format_coin(coin)}, {plural(cards, 'card')} and {format_ether(wei)} ETH"
+    session.show(f"{owner} holds {held}.")
+    # Ether has 18 decimal places too.
+    amounts = {"coin": format_amount(coin), "ether": format_amount(wei)}
+    return {"owner": owner, **amounts, "card_count": cards}

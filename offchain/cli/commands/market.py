@@ -1,0 +1,242 @@
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from offchain.chain.coin import format_coin
+from offchain.chain.deals import Deal, Exchange, Filter, Proposal
+from offchain.cli.frame import Document, on_chain
+from offchain.cli.market_input import (
+    AMOUNT,
+    NUMBER,
+    TAKES_AMOUNT,
+    expires_option,
+    expiry,
+    numbers_option,
+    one_page,
+    page_option,
+)
+from offchain.cli.session import Session
+from offchain.errors import GameError
+from offchain.rules.designs import TOP_LEVEL
+from offchain.rules.elements import ELEMENTS
+from offchain.rules.market import Want
+from offchain.text import plural
+
+if TYPE_CHECKING:
+    from offchain.chain.market import Market
+
+
+@click.group("market", invoke_without_command=True)
+@click.option("--level", type=click.IntRange(1, TOP_LEVEL), help="Only cards of this level.")
+@click.option("--design", type=NUMBER, help="Only cards of this design.")
+@click.option("--element", type=click.Choice(ELEMENTS, case_sensitive=False), help="Only this one.")
+@click.option("--gilded/--plain", default=None, help="Only gilded cards, or only the others.")
+@click.option("--min-price", type=AMOUNT, help="Only deals that ask at least this much coin.")
+@click.option("--max-price", type=AMOUNT, help="Only deals that ask at most this much coin.")
+@click.option("--kind", type=click.Choice(["listing", "offer"]), help="Only sales, or only trades.")
+@click.option("--mine", is_flag=True, help="Your own deals, with those that are stuck.")
+@click.option("--cheapest", is_flag=True, help="Sort by the coin asked, not newest first.")
+@page_option
+@on_chain
+def command(session: Session, mine: bool, cheapest: bool, page: int, **traits: Any) -> Document:
+    """Browse cards for sale and offers to trade."""
+    from offchain.cli.views.market import deal_json, deals_table
+
+    market, only = _market(session), Filter(**traits)
+    viewer = session.address if mine else _viewer(session)
+    found = market.deals_of(viewer) if mine else market.browse(only, viewer)
+    deals = [deal for deal in found if only.admits(deal)]
+    if cheapest:
+        deals.sort(key=lambda deal: deal.coin_wanted)
+    shown, place = one_page(deals, page)
+
+    if deals:
+        session.show(deals_table(shown, viewer), _footer("deal", place))
+    elif only == Filter():
+        whose = "You have no deals" if mine else "Nothing is on the market"
+        session.show(f"{whose}. List a card: memebeasts market sell ID PRICE")
+    else:
+        session.show("No deal matches. Try fewer filters.")
+    return {"deals": [deal_json(deal) for deal in shown], **place}
+
+
+@command.command(context_settings=TAKES_AMOUNT)
+@click.argument("card_id", metavar="ID", type=NUMBER)
+@click.argument("price", type=AMOUNT)
+@expires_option
+@on_chain
+def sell(session: Session, card_id: int, price: int, expires: str | None) -> Document:
+    """List a card for a PRICE in BrofistCoin. It stays yours until it is bought."""
+    market, expires_at = _market(session), expiry(session, expires)
+    _mention_approval(session, [card_id])
+    return _listed(session, "For sale:", market.sell(session.account, card_id, price, expires_at))
+
+
+@command.command(context_settings=TAKES_AMOUNT)
+@click.argument("listing", type=NUMBER)
+@click.argument("price", type=AMOUNT)
+@expires_option
+@on_chain
+def reprice(session: Session, listing: int, price: int, expires: str | None) -> Document:
+    """Change your listing's price. It keeps its expiry, unless you give another."""
+    market = _market(session)
+    before = market.deal(listing)
+    if before.kind != "listing":
+        raise GameError(f"Deal {listing} is an offer, which cannot change. Cancel it and make one.")
+    if before.state == "expired" and expires is None:
+        raise GameError(f"Listing {listing} has expired. Renew it with --expires 7d, or never.")
+    expires_at = before.expires_at if expires is None else expiry(session, expires)
+    return _listed(
+        session, "Repriced:", market.reprice(session.account, listing, price, expires_at)
+    )
+
+
+@command.command()
+@click.argument("listing", type=NUMBER)
+@click.option("--max-price", type=AMOUNT, help="Refuse to pay more. Use it with --yes.")
+@on_chain
+def buy(session: Session, listing: int, max_price: int | None) -> Document:
+    """Buy a listed card, in one transaction."""
+    from offchain.cli.views.market import deals_table
+
+    market = _market(session)
+    deal = market.open_deal(listing, "listing")
+    price = format_coin(deal.coin_wanted)
+    if max_price is not None and deal.coin_wanted > max_price:
+        raise GameError(f"Listing {listing} now costs {price}, which is over your --max-price.")
+    market.check_purchase(session.address, deal)
+
+    session.preview(deals_table([deal], session.address))
+    session.confirm(f"Buy it for {price}?")
+    bought = market.buy(session.account, deal)
+    return _done(session, f"You bought card {deal.given[0].id} for {price}.", bought)
+
+
+@command.command()
+@click.argument("number", metavar="DEAL", type=NUMBER)
+@on_chain
+def cancel(session: Session, number: int) -> Document:
+    """Withdraw your listing or offer."""
+    _market(session).cancel(session.account, number)
+    session.show(f"Deal {number} is cancelled.")
+    return {"cancelled": number}
+
+
+@command.command()
+@numbers_option("--give", metavar="ID,...", help="Up to five of your cards.")
+@numbers_option("--want", metavar="ID,...", help="Particular cards that you want.")
+@numbers_option("--want-design", metavar="DESIGN,...", help="Any card of each of these designs.")
+@click.option("--min-power", type=click.IntRange(1, 9), help="The least power for --want-design.")
+@click.option("--give-coin", type=AMOUNT, default=0, help="Coin that you add.")
+@click.option("--want-coin", type=AMOUNT, default=0, help="Coin that you ask for.")
+@click.option("--to", metavar="ADDRESS", help="The only player who may accept.")
+@expires_option
+@on_chain
+def offer(session: Session, expires: str | None, to: str | None, **sides: Any) -> Document:
+    """Offer a trade.
+
+    Up to five cards for up to five, with coin on either side.
+    """
+    from offchain.cli.views.market import deal_json, deals_table
+
+    client, market = session.client, _market(session)
+    tokens = [Want.of(client.card(card_id)) for card_id in sides["want"]]
+    designs = [Want(design=n, power=sides["min_power"] or 0) for n in sides["want_design"]]
+    proposal = Proposal(
+        given=sides["give"],
+        wanted=(*tokens, *designs),
+        coin_given=sides["give_coin"],
+        coin_wanted=sides["want_coin"],
+        taker=None if to is None else client.address(to),
+        expires_at=expiry(session, expires),
+    )
+
+    session.preview(deals_table([market.draft(session.address, proposal)], session.address))
+    _mention_approval(session, proposal.given)
+    session.confirm("Make this offer?")
+    made = market.offer(session.account, proposal)
+    session.show(f"That is offer {made.number}. To take it: memebeasts market accept {made.number}")
+    return {"offer": made.number, "deal": deal_json(made)}
+
+
+@command.command()
+@click.argument("number", metavar="OFFER", type=NUMBER)
+@click.argument("ids", nargs=-1, type=NUMBER, metavar="[ID...]")
+@on_chain
+def accept(session: Session, number: int, ids: tuple[int, ...]) -> Document:
+    """Accept an offer.
+
+    It takes the cards that you name, or else your least valuable that fit.
+    """
+    from offchain.cli.views.market import deals_table
+
+    market = _market(session)
+    deal = market.with_cards(session.address, market.open_deal(number, "offer"), ids or None)
+
+    session.preview(deals_table([deal], session.address))
+    _mention_approval(session, deal.wanted_ids)
+    session.confirm("Hand over what it wants, for what it gives?")
+    traded = market.accept(session.account, deal, deal.wanted_ids)
+    return _done(session, f"You accepted offer {number}.", traded)
+
+
+@command.command()
+@click.argument("address", required=False)
+@click.option("--mine", is_flag=True, help="Only deals that you took part in.")
+@click.option("--design", type=NUMBER, help="Only deals in which the maker gave this design.")
+@page_option
+@on_chain
+def history(
+    session: Session, address: str | None, mine: bool, design: int | None, page: int
+) -> Document:
+    """List completed sales and trades: all, or those of an ADDRESS."""
+    from offchain.cli.views.market import exchange_json, exchanges_table
+
+    done = _market(session).history(session.address if mine else address)
+    shown, place = one_page(list(filter(Filter(design=design).admits, done)), page)
+    if shown:
+        session.show(exchanges_table(shown, _viewer(session)), _footer("completed deal", place))
+    else:
+        session.show("There are no completed deals to show.")
+    return {"history": [exchange_json(exchange) for exchange in shown], **place}
+
+
+def _market(session: Session) -> "Market":
+    from offchain.chain.market import Market
+
+    return Market(session.client)
+
+
+def _viewer(session: Session) -> str | None:
+    """Looking needs no account, and a public chain has no default one."""
+    return session.address if session.options.get("account") or session.chain.is_dev else None
+
+
+def _mention_approval(session: Session, ids: Sequence[int]) -> None:
+    if _market(session).approval_call(session.address, ids):
+        session.note("This first approves the market, once, to move cards in deals that you make.")
+
+
+def _footer(noun: str, place: dict[str, int]) -> str:
+    page, pages, total = place["page"], place["pages"], plural(place["total"], noun)
+    if pages == 1:
+        return f"{total}."
+    return f"{total}, page {page} of {pages}." + (f" Next: --page {page + 1}" * (page < pages))
+
+
+def _listed(session: Session, heading: str, deal: Deal) -> Document:
+    from offchain.cli.views.market import deal_json, deals_table
+
+    session.show(heading, deals_table([deal], session.address))
+    return {"listing": deal.number, "deal": deal_json(deal)}
+
+
+def _done(session: Session, message: str, exchange: Exchange) -> Document:
+    from offchain.cli.views.cards import cards_json
+    from offchain.cli.views.market import exchange_json
+
+    session.show(message)
+    cards = session.client.cards(card.id for card in exchange.given)
+    document = {"exchange": exchange_json(exchange), "cards": cards_json(cards)}
+    return {exchange.kind: exchange.number, **document}

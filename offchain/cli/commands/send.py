@@ -1,0 +1,51 @@
+import click
+
+from offchain.chain.coin import Coin, format_amount, format_coin
+from offchain.cli.frame import Document, on_chain
+from offchain.cli.market_input import AMOUNT, NUMBER
+from offchain.cli.session import Session
+from offchain.cli.views.cards import cards_json, cards_table
+from offchain.errors import GameError
+from offchain.text import plural
+
+
+@click.command("send")
+@click.argument("to", metavar="ADDRESS")
+@click.argument("ids", nargs=-1, type=NUMBER, metavar="[ID...]")
+@click.option("--coin", "amount", type=AMOUNT, default=0, help="BrofistCoin to send, such as 12.5.")
+@on_chain
+def command(session: Session, to: str, ids: tuple[int, ...], amount: int) -> Document:
+    """Give cards, coin or both to an ADDRESS, alias or TEST::N."""
+    if not ids and not amount:
+        raise GameError("There is nothing to send. Name card ids, or an amount with --coin.")
+
+    from offchain.chain.market import Market
+    from offchain.chain.territory import Territory
+    from offchain.cli.views.market import cell_text
+
+    client, sender = session.client, session.address
+    coin, recipient = Coin(client), client.address(to)
+    if recipient == sender:
+        raise GameError(f"{recipient} is your own address. Name somebody else.")
+    cards = Market(client).owned(sender, dict.fromkeys(ids))
+    transfer = client.contract("Cards").call
+    calls = [transfer("safeTransferFrom", sender, recipient, card.id) for card in cards]
+    if amount:
+        coin.require(sender, amount)
+        calls.append(coin.transfer_call(recipient, amount))
+    for call in calls:  # So that a refusal comes before anything has moved.
+        client.chain.estimate(sender, call)
+
+    parts = [plural(len(cards), "card")] * bool(cards) + [format_coin(amount)] * bool(amount)
+    gift = f"{' and '.join(parts)} to {recipient}"
+    if cards:
+        session.preview(cards_table(cards))
+    for card_id, cell in Territory(client).cells_of(ids).items():
+        session.note(f"Card {card_id} holds {cell_text(cell)}, which goes with it.")
+    session.confirm(f"Send {gift}?")
+    for call in calls:
+        client.send(session.account, call)
+
+    session.show(f"Sent {gift}.")
+    sent = client.cards(card.id for card in cards)
+    return {"to": recipient, "cards": cards_json(sent), "coin": format_amount(amount)}

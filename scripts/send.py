@@ -1,0 +1,3 @@
+from offchain.cli.commands.send import command as cli
+
+__all__ = ["cli"]

@@ -1,0 +1,3 @@
+from tests.support.market import coin, market, wallet
+
+__all__ = ["coin", "market", "wallet"]
