@@ -7,10 +7,14 @@ from typing import TYPE_CHECKING
 
 from offchain.chain import abi
 from offchain.chain.accounts import AccountChoice, Signer, find_address
+from offchain.chain.art import Art
 from offchain.chain.artifacts import artifact
 from offchain.chain.chain import Chain, Receipt
+from offchain.chain.coin import Coin
 from offchain.chain.contract import Call, Contract
 from offchain.chain.entropy import Entropy, entropy_of
+from offchain.chain.ladder import Ladder
+from offchain.chain.market import Market
 from offchain.chain.packing import (
     Request,
     design_fields,
@@ -21,6 +25,7 @@ from offchain.chain.packing import (
 from offchain.chain.plan import design_batches
 from offchain.chain.record import Deployment, find_deployment
 from offchain.chain.seasons import Seasons
+from offchain.chain.territory import Territory
 from offchain.errors import GameError
 from offchain.rules import designs
 from offchain.rules.burn import BURN_COUNT
@@ -66,6 +71,31 @@ class Client:
     @cached_property
     def seasons(self) -> Seasons:
         return Seasons(self.chain, self.contract("SeasonCounter"))
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        return Ladder(self)
+
+    @cached_property
+    def territory(self) -> Territory:
+        return Territory(self)
+
+    @cached_property
+    def market(self) -> Market:
+        return Market(self)
+
+    @cached_property
+    def coin(self) -> Coin:
+        return Coin(self)
+
+    @cached_property
+    def art(self) -> Art:
+        return Art(self)
+
+    @property
+    def game_id(self) -> str:
+        """Names this game in files and databases."""
+        return f"{self.chain.key}-{self.deployment.contracts['Cards']}"
 
     def contract(self, name: str) -> Contract:
         address = self.deployment.contracts[name]

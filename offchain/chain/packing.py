@@ -44,8 +44,13 @@ def unpack_request(number: int, word: int) -> Request:
 
 def unpack_card(word: int, design_of: Callable[[int], Design]) -> Card:
     roll = _roll(word, level=_bits(word, 13, 4), faded=bool(_bits(word, 12, 1)))
-    card_id, transfers = _bits(word, 20, 40), _bits(word, 60, 32)
+    card_id, transfers = card_identity(word)
     return Card.of(card_id, _holder(word), roll, design_of(roll.design), transfers)
+
+
+def card_identity(word: int) -> tuple[int, int]:
+    """A card's id, and how often it has been transferred."""
+    return _bits(word, 20, 40), _bits(word, 60, 32)
 
 
 def unpack_revealed(word: int) -> list[Roll]:

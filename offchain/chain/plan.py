@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from offchain.chain import abi
-from offchain.chain.artifacts import all_artifacts
 from offchain.chain.entropy import entropy_contract
 from offchain.chain.packing import design_fields
 from offchain.chain.settings import Settings
@@ -39,7 +37,7 @@ def plan(deployer: str, settings: Settings, designs: Sequence[Design]) -> list[S
     coin, seasons = _AddressOf("BrofistCoin"), _AddressOf("SeasonCounter")
     placing = (settings.placing_cooldown, settings.hopeless_attacks, settings.round_length)
     sealed = ("MysteryBox", "BurnThree", "Ladder", "Territory", "Renderer")
-    steps = [
+    return [
         _create("Forwarder"),
         _create(entropy, *entropy_arguments),
         _create("Catalog", deployer),
@@ -62,8 +60,6 @@ def plan(deployer: str, settings: Settings, designs: Sequence[Design]) -> list[S
         _create("Renderer", catalog, _AddressOf("Painter"), _AddressOf("Framer")),
         _call("Cards.seal", *(_AddressOf(name) for name in sealed)),
     ]
-    built = {artifact.name for artifact in all_artifacts()}
-    return [step for step in steps if step.contract in built]
 
 
 def design_batches(designs: Sequence[Design]) -> list[Sequence[Design]]:
@@ -82,7 +78,4 @@ def _call(name: str, *arguments: Any) -> Step:
 
 
 def _resolved(arguments: Sequence[Any], addresses: Mapping[str, str]) -> list[Any]:
-    return [
-        addresses.get(a.contract, abi.ZERO_ADDRESS) if isinstance(a, _AddressOf) else a
-        for a in arguments
-    ]
+    return [addresses[a.contract] if isinstance(a, _AddressOf) else a for a in arguments]

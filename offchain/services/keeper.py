@@ -1,4 +1,4 @@
-"""Reveals waiting requests in batches, so that players need not and none expires."""
+"""Reveals waiting requests in batches, so that none expires, and closes overdue rounds."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,7 @@ from offchain.chain.contract import Call
 from offchain.chain.entropy import Status
 from offchain.chain.packing import unpack_request
 from offchain.chain.refusals import RefusedError
+from offchain.errors import GameError
 from offchain.services.relay.sender import Sender
 from offchain.services.worker import Worker
 
@@ -47,6 +48,7 @@ class Keeper:
         if self._jobs:
             return False
 
+        self._close_overdue_round()
         more_to_scan = self._find_requests()
         tickets = self._tickets_of(sorted(self._waiting)[:_BATCH])
         wanted = self._wanted.copy()
@@ -58,7 +60,16 @@ class Keeper:
             self._send(self._cards.call("revealMany", ready))
         for call in entropy.unlocking_calls(pending) if pending else ():
             self._send(call)
+        if pending and entropy.trouble:
+            raise GameError(entropy.trouble)
         return (bool(pending) and self._make_block()) or more_to_scan
+
+    def _close_overdue_round(self) -> None:
+        """Standings are taken at the closing, so it should follow the deadline closely."""
+        if self._client.deployment.settings.round_length:
+            territory = self._client.territory
+            if territory.round().phase(self._client.chain.now()) == "overdue":
+                self._send(territory.close_round_call())
 
     def _find_requests(self) -> bool:
         block = self._client.chain.block_number()

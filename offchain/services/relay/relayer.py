@@ -70,8 +70,8 @@ class Relayer:
         self._sender.worker.wake()
         return job
 
-    def job(self, job_id: str) -> Job | None:
-        return self._queue.job(job_id)
+    def spent_today(self) -> int:
+        return self._queue.spent_today(_EVERYBODY)
 
     def _check_sponsored(self, request: ForwardRequest) -> None:
         if (request.to, request.data[:4]) not in self._sponsored:

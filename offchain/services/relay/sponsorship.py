@@ -8,12 +8,16 @@ MAX_REQUEST_GAS = 3_000_000
 MAX_DATA_BYTES = 2048
 MAX_QUEUE = 2000
 
-# A player's own moves. The host's and the curator's functions are never among them.
+# A player's own moves. Anybody may close and repeat a round once its deadline has passed.
 _SPONSORED = {
     "MysteryBox": {"open"},
     "BurnThree": {"burn"},
     "Cards": {"transferFrom", "safeTransferFrom", "setApprovalForAll"},
+    "Ladder": {"deal", "settle", "settleAndDeal"},
+    "Territory": {"place", "setNickname", "closeRound", "repeatRound"},
     "SeasonCounter": {"advance"},
+    "Market": {"list", "reprice", "cancel", "buy", "offer", "accept"},
+    "BrofistCoin": {"transfer"},
 }
 
 

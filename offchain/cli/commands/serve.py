@@ -1,0 +1,150 @@
+import io
+import json
+import signal
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from offchain.cli.frame import on_chain
+from offchain.cli.session import Session
+from offchain.errors import GameError
+
+if TYPE_CHECKING:
+    from offchain.chain.accounts import Signer
+    from offchain.chain.client import Client
+    from offchain.web.backend import Backend
+
+_GAS: dict[str, Any] = {"type": click.IntRange(0), "metavar": "GAS"}
+
+
+@click.command("serve")
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets a room join.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--public-url", metavar="URL", help="The join address, if a proxy stands in front.")
+@click.option(
+    "--preset",
+    type=click.Choice(["local", "workshop", "public"]),
+    help="The settings to deploy with, on a development chain that has no game yet.",
+)
+@click.option(
+    "--database",
+    metavar="URL",
+    envvar="MEMEBEASTS_DATABASE",
+    show_envvar=True,
+    help="A postgresql:// URL or an SQLite file for the index.",
+)
+@click.option("--relayer", metavar="ALIAS", help="The account that pays for moves and reveals.")
+@click.option("--relay/--no-relay", default=True, help="Without it, wallets pay their own gas.")
+@click.option("--address-budget", "per_address", **_GAS, help="Free gas a day for each player.")
+@click.option("--client-budget", "per_client", **_GAS, help="Free gas a day for each IP address.")
+@click.option("--daily-budget", "daily", **_GAS, help="Free gas a day in all.")
+@click.option(
+    "--rate-limit",
+    type=click.IntRange(1),
+    default=300,
+    show_default=True,
+    help="Requests a second for each IP address.",
+)
+@on_chain
+def command(
+    session: Session,
+    host: str,
+    port: int,
+    public_url: str | None,
+    preset: str | None,
+    database: str | None,
+    relayer: str | None,
+    relay: bool,
+    rate_limit: int,
+    **budgets: int | None,
+) -> NoReturn:
+    """Serve the whole game to browsers, until Ctrl-C."""
+    from offchain.services.relay.sponsorship import default_budgets
+    from offchain.web.backend import Options, running_backend
+    from offchain.web.server import address_of, listen, serving
+
+    if public_url and not public_url.startswith(("http://", "https://")):
+        raise GameError("--public-url must start with http:// or https://.")
+    listener = session.stack.enter_context(listen(host, port))
+    client = _game(session, preset)
+    limits = {name: gas for name, gas in budgets.items() if gas is not None}
+    payer, host_key = _keys(session, client, relayer)
+    options = Options(
+        database=database,
+        relay=relay,
+        relayer=payer,
+        host=host_key,
+        budgets=replace(default_budgets(client), **limits),
+        requests_per_second=rate_limit,
+    )
+
+    backend = session.stack.enter_context(running_backend(client, options))
+    backend.join_url = (public_url or address_of(listener)).rstrip("/")
+    server = session.stack.enter_context(serving(backend, listener))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        _welcome(session, backend)
+        server.join()
+        raise GameError("The web server stopped by itself.")
+    sys.exit(0)
+
+
+def _game(session: Session, preset: str | None) -> "Client":
+    """Deploys if need be, but never where that costs money."""
+    from offchain.chain.deploy import deploy, recorded_on
+    from offchain.chain.settings import PRESETS
+
+    chain = session.chain
+    if chain.is_dev and "deployment" not in session.options:
+        recorded = recorded_on(chain)
+        if recorded is None or not recorded.complete:
+            account = session.account
+            with session.progress("Deploying the game"):
+                deploy(chain, account, settings=PRESETS[preset] if preset else None)
+    if preset and session.client.deployment.settings != PRESETS[preset]:
+        raise GameError(
+            f"The game here has other settings. Leave out --preset, or first run "
+            f"`memebeasts deploy --fresh --preset {preset}`."
+        )
+    return session.client
+
+
+def _keys(
+    session: Session, client: "Client", relayer: str | None
+) -> tuple["Signer | None", "Signer | None"]:
+    """The keys that pay and that act as host. Both are unlocked now, as nobody can ask later."""
+    from offchain.chain.accounts import sign_without_asking
+
+    chain, named = client.chain, session.options.get("account")
+    own = chain.account(named) if named or chain.is_dev else None
+    payer = chain.account(relayer) if relayer else None if chain.is_dev else own
+    host = own if own and own.address == client.territory.host() else None
+    for key in filter(None, (payer, host)):
+        sign_without_asking(key)
+    return payer, host
+
+
+def _welcome(session: Session, backend: "Backend") -> None:
+    import segno
+    from rich.text import Text
+
+    url = backend.join_url
+    host_url = f"{url}/#host={backend.host_token}" if backend.host else None
+    links = {"url": url, "projector_url": f"{url}/#/projector", "host_url": host_url}
+    code = io.StringIO()
+    segno.make_qr(url).terminal(code, compact=True, border=2)
+
+    session.show("", Text(code.getvalue().rstrip("\n"), "white on black", no_wrap=True), "")
+    session.show(f"Play:       {url}", f"Projector:  {links['projector_url']}")
+    if host_url:
+        session.show(f"Host:       {host_url}  (keep this one private)")
+    if "//127." in url or "//[::1]" in url:
+        session.show("Only this machine can join. To let a room in, add --host 0.0.0.0.")
+    if backend.relayer is None:
+        session.note("Nobody pays for moves, so only wallets with ether can play. See --relayer.")
+    session.show("Press Ctrl-C to stop.")
+    if session.json:  # Now, and past the frame's redirection, since this command never returns.
+        print(json.dumps(links), file=sys.__stdout__, flush=True)

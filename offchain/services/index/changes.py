@@ -1,0 +1,73 @@
+"""The edits that one page of events makes: kept in memory, written in bulk, and undoable."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import Connection, Table
+
+from offchain.services.index import tables
+
+Row = dict[str, Any]
+Rows = dict[int, Row | None]  # By key. None stands for no such row.
+
+_KEYS_PER_STATEMENT = 500
+
+
+class Changes:
+    def __init__(self, database: Connection) -> None:
+        self._database = database
+        self._before: dict[str, Rows] = defaultdict(dict)
+        self._after: dict[str, Rows] = defaultdict(dict)
+        self._appended: dict[Table, list[Row]] = defaultdict(list)
+
+    def get(self, table: Table, key: int) -> Row:
+        """The row itself: edit it in place."""
+        if key not in self._after[table.name]:
+            query = table.select().where(_key_of(table) == key)
+            stored = dict(self._database.execute(query).mappings().one())
+            self._before[table.name][key], self._after[table.name][key] = stored, dict(stored)
+        row = self._after[table.name][key]
+        assert row is not None, f"an event names row {key} of {table.name}, which is gone"
+        return row
+
+    def create(self, table: Table, row: Row) -> None:
+        key = row[_key_of(table).name]
+        self._before[table.name][key], self._after[table.name][key] = None, row
+
+    def delete(self, table: Table, key: int) -> Row:
+        row = self.get(table, key)
+        self._after[table.name][key] = None
+        return row
+
+    def append(self, table: Table, row: Row) -> None:
+        self._appended[table].append(row)
+
+    def write(self) -> str:
+        """Returns what `undo` takes."""
+        _replace(self._database, self._after)
+        for table, rows in self._appended.items():
+            self._database.execute(table.insert(), rows)
+        return json.dumps(self._before)
+
+
+def undo(database: Connection, written: str) -> None:
+    before = json.loads(written)
+    _replace(
+        database, {name: {int(k): r for k, r in rows.items()} for name, rows in before.items()}
+    )
+
+
+def _replace(database: Connection, rows_by_table: Mapping[str, Rows]) -> None:
+    for name, rows in rows_by_table.items():
+        table, keys = tables.EDITED[name], list(rows)
+        for start in range(0, len(keys), _KEYS_PER_STATEMENT):
+            chunk = keys[start : start + _KEYS_PER_STATEMENT]
+            database.execute(table.delete().where(_key_of(table).in_(chunk)))
+        if present := [row for row in rows.values() if row]:
+            database.execute(table.insert(), present)
+
+
+def _key_of(table: Table) -> Any:
+    return next(iter(table.primary_key))

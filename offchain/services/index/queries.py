@@ -1,0 +1,155 @@
+"""Paged reads of the index. Each page costs the same however large the tables are."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import sqlalchemy as sql
+from sqlalchemy import Engine
+
+from offchain.chain.client import Client
+from offchain.chain.contract import Event
+from offchain.chain.packing import Request
+from offchain.rules.burn import BURN_COUNT
+from offchain.rules.cards import Card
+from offchain.rules.elements import Element
+from offchain.rules.roll import Roll
+from offchain.services.index import tables
+from offchain.services.index.tables import cards, deals, events, pins, requests
+
+Item = TypeVar("Item")
+
+_UNMOVED = sql.and_(cards.c.id == pins.c.card, cards.c.transfers == pins.c.transfers)
+
+
+@dataclass(frozen=True)
+class Paging:
+    """Pages run newest first. `before` is the `next` of the page before."""
+
+    limit: int = 50
+    before: int | None = None
+
+
+@dataclass(frozen=True)
+class Page(Generic[Item]):
+    items: list[Item]
+    next: int | None
+
+
+@dataclass(frozen=True)
+class Traits:
+    level: int | None = None
+    design: int | None = None
+    element: Element | None = None
+    gilded: bool | None = None
+
+    def conditions(self) -> list[sql.ColumnElement[bool]]:
+        return [cards.c[name] == value for name, value in vars(self).items() if value is not None]
+
+
+@dataclass(frozen=True)
+class DealFilter:
+    """With a `maker`, expired deals are included, so that their maker can renew or cancel them."""
+
+    traits: Traits = Traits()
+    kind: str | None = None
+    maker: str | None = None
+    viewer: str | None = None  # Sees the private offers made to them.
+    max_price: int | None = None
+
+
+class Queries:
+    """Safe on any thread."""
+
+    def __init__(self, client: Client, database: Engine) -> None:
+        self._client = client
+        self._database = database
+
+    def cards(self, paging: Paging, traits: Traits, owner: str | None = None) -> Page[Card]:
+        query = cards.select().where(*traits.conditions())
+        if owner:
+            query = query.where(cards.c.owner == owner)
+        return self._page(query, cards.c.id, paging, self._card)
+
+    def cards_by_id(self, ids: Iterable[int]) -> list[Card]:
+        query = cards.select().where(cards.c.id.in_(list(ids))).order_by(cards.c.id)
+        return [self._card(row) for row in self._rows(query)]
+
+    def strongest(self, owner: str, limit: int) -> list[Card]:
+        order = (cards.c.level.desc(), cards.c.gilded.desc(), cards.c.id)
+        query = cards.select().where(cards.c.owner == owner).order_by(*order).limit(limit)
+        return [self._card(row) for row in self._rows(query)]
+
+    def held_thrice(self, owner: str, limit: int) -> list[Card]:
+        """The owner's cards of each design that they hold at least three of."""
+        own = cards.c.owner == owner
+        designs = sql.select(cards.c.design).where(own).group_by(cards.c.design)
+        designs = designs.having(sql.func.count() >= BURN_COUNT)
+        query = cards.select().where(own, cards.c.design.in_(designs)).order_by(cards.c.design)
+        return [self._card(row) for row in self._rows(query.limit(limit))]
+
+    def count_cards(self, owner: str) -> int:
+        return int(self._rows(sql.select(sql.func.count()).where(cards.c.owner == owner))[0][0])
+
+    def waiting(self, recipient: str) -> list[Request]:
+        query = requests.select().where(requests.c.recipient == recipient)
+        return [Request(**row._mapping) for row in self._rows(query.order_by(requests.c.number))]
+
+    def deal_numbers(self, paging: Paging, only: DealFilter, now: int) -> Page[int]:
+        of_deal = pins.c.number == deals.c.number
+        moved = sql.select(pins).outerjoin(cards, _UNMOVED).where(of_deal, cards.c.id.is_(None))
+        query = sql.select(deals.c.number).where(~moved.exists())
+        if conditions := only.traits.conditions():
+            matching = sql.select(pins).join(cards, _UNMOVED).where(of_deal, *conditions)
+            query = query.where(matching.exists())
+        if only.kind:
+            query = query.where(deals.c.kind == only.kind)
+        if only.max_price is not None:
+            query = query.where(deals.c.price <= tables.sortable(only.max_price))
+        if only.maker:
+            query = query.where(deals.c.maker == only.maker)
+        else:
+            query = query.where(deals.c.expires_at.is_(None) | (deals.c.expires_at > now))
+            query = query.where(deals.c.taker.is_(None) | (deals.c.taker == only.viewer))
+        return self._page(query, deals.c.number, paging, lambda row: int(row.number))
+
+    def listing_of(self, card_id: int) -> int | None:
+        """The number of the listing that the card's present owner has made for it."""
+        query = sql.select(deals.c.number).join(pins, pins.c.number == deals.c.number)
+        query = query.join(cards, _UNMOVED).where(deals.c.kind == "listing", cards.c.id == card_id)
+        return next((int(row.number) for row in self._rows(query)), None)
+
+    def history(
+        self, topic: str, paging: Paging, player: str | None = None, round: int | None = None
+    ) -> Page[Event]:
+        """The topic is `battles` or `market`."""
+        query = events.select().where(events.c.topic == topic)
+        if player:
+            query = query.where((events.c.player == player) | (events.c.other == player))
+        if round is not None:
+            query = query.where(events.c.round == round)
+        return self._page(query, events.c.position, paging, _event)
+
+    def _page(
+        self, query: sql.Select[Any], key: Any, paging: Paging, make: Callable[[Any], Item]
+    ) -> Page[Item]:
+        if paging.before is not None:
+            query = query.where(key < paging.before)
+        rows = self._rows(query.order_by(key.desc()).limit(paging.limit + 1))
+        shown = rows[: paging.limit]
+        last = shown[-1]._mapping[key.name] if len(rows) > paging.limit else None
+        return Page([make(row) for row in shown], last)
+
+    def _rows(self, query: sql.Select[Any]) -> Sequence[sql.Row[Any]]:
+        with self._database.connect() as database:
+            return database.execute(query).all()
+
+    def _card(self, row: Any) -> Card:
+        roll = Roll(row.design, row.element, row.power, row.gilded, row.faded)
+        return Card.of(row.id, row.owner, roll, self._client.design(row.design), row.transfers)
+
+
+def _event(row: Any) -> Event:
+    log_index = row.position % 2**tables.LOG_INDEX_BITS
+    return Event(row.name, json.loads(row.arguments), row.block, log_index, row.transaction)

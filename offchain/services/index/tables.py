@@ -1,0 +1,146 @@
+"""The index's tables, the same in SQLite and PostgreSQL."""
+
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sql
+from sqlalchemy import BigInteger, Boolean, Column, Engine, Index, Integer, String, Table, Text
+
+from offchain.errors import GameError
+
+# An index of another version is rebuilt, never migrated: the chain has everything.
+VERSION = 1
+
+schema = sql.MetaData()
+
+
+def _table(name: str, *parts: Any) -> Table:
+    """The prefix keeps clear of other tables in a shared database."""
+    return Table(f"memebeasts_{name}", schema, *parts)
+
+
+def _key(name: str) -> Column[int]:
+    return Column(name, BigInteger, primary_key=True, autoincrement=False)
+
+
+identity = _table("identity", Column("version", Integer), Column("game", String(100)))
+
+# The last block of each recent page of logs, and the rows as they were before that page.
+checkpoints = _table("checkpoints", _key("block"), Column("hash", String(66)), Column("undo", Text))
+
+cards = _table(
+    "cards",
+    _key("id"),
+    Column("owner", String(42)),
+    Column("design", Integer),
+    Column("level", Integer),
+    Column("element", String(5)),
+    Column("power", Integer),
+    Column("gilded", Boolean),
+    Column("faded", Boolean),
+    Column("transfers", BigInteger),
+    Index("memebeasts_cards_by_owner", "owner", "id"),
+    Index("memebeasts_cards_by_design", "design", "id"),
+    Index("memebeasts_cards_by_level", "level", "id"),
+    Index("memebeasts_cards_by_gilding", "gilded", "id"),
+)
+
+# Mints that wait for their reveal.
+requests = _table(
+    "requests",
+    _key("number"),
+    Column("recipient", String(42), index=True),
+    Column("origin", String(6)),
+    Column("count", Integer),
+    Column("ticket", BigInteger),
+)
+
+# Listings and offers that are neither completed nor cancelled.
+deals = _table(
+    "deals",
+    _key("number"),
+    Column("kind", String(7)),
+    Column("maker", String(42), index=True),
+    Column("taker", String(42)),
+    Column("price", String(32)),  # See `sortable`.
+    Column("expires_at", BigInteger),
+)
+
+# The cards that a deal gives. It is void once one of them has changed hands.
+pins = _table(
+    "pins",
+    _key("number"),
+    Column("card", BigInteger, primary_key=True, index=True),
+    Column("transfers", BigInteger),
+    Column("block", BigInteger, index=True),
+)
+
+# What players read as history, with each event's arguments as JSON.
+events = _table(
+    "events",
+    _key("position"),  # The block, then 20 bits of log index.
+    Column("block", BigInteger, index=True),
+    Column("topic", String(16)),
+    Column("name", String(32)),
+    Column("transaction", String(66)),
+    Column("round", BigInteger),
+    Column("player", String(42), index=True),
+    Column("other", String(42), index=True),
+    Column("arguments", Text),
+    Index("memebeasts_events_by_topic", "topic", "position"),
+)
+
+LOG_INDEX_BITS = 20
+EDITED = {table.name: table for table in (cards, requests, deals)}  # Rolled back from `undo`.
+APPENDED = (pins, events)  # Rolled back by block.
+
+
+def sortable(amount: int) -> str:
+    """Amounts take 96 bits, which SQLite's numbers would round."""
+    return f"{amount:032}"
+
+
+def open_database(location: str | Path) -> Engine:
+    """`location` is a `postgresql://` or `sqlite:///` URL, or the path of an SQLite file."""
+    try:
+        is_url = isinstance(location, str) and "://" in location
+        url = (
+            sql.make_url(str(location))
+            if is_url
+            else sql.URL.create("sqlite", database=str(location))
+        )
+        if url.get_backend_name() in ("postgres", "postgresql"):
+            engine = _postgres(url)
+        elif url.get_backend_name() == "sqlite" and url.database:
+            engine = _sqlite(Path(url.database))
+        else:
+            raise GameError("The index needs a postgresql:// URL, or the path of an SQLite file.")
+        with engine.connect():
+            return engine
+    except sql.exc.ArgumentError:
+        raise GameError("That is not a database URL. Try postgresql://USER@HOST/NAME.") from None
+    except sql.exc.DBAPIError as error:
+        raise GameError(f"Cannot open the index: {' '.join(str(error.orig).split())}") from None
+
+
+def _postgres(url: sql.URL) -> Engine:
+    try:
+        return sql.create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            pool_pre_ping=True,
+            connect_args={"connect_timeout": 10},
+        )
+    except ImportError:
+        raise GameError("PostgreSQL needs its driver: pip install 'psycopg[binary]'.") from None
+
+
+def _sqlite(path: Path) -> Engine:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    engine = sql.create_engine(sql.URL.create("sqlite", database=str(path)), max_overflow=40)
+
+    @sql.event.listens_for(engine, "connect")
+    def configure(connection: Any, record: Any) -> None:
+        connection.execute("PRAGMA journal_mode = WAL")  # Readers never wait for the indexer.
+        connection.execute("PRAGMA synchronous = NORMAL")
+
+    return engine

@@ -1,0 +1,99 @@
+"""The application: routes, the page, metrics, and failures as one line of JSON."""
+
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from prometheus_client import CollectorRegistry, Gauge, ProcessCollector
+from sqlalchemy.exc import SQLAlchemyError
+from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
+
+from offchain.chain.refusals import RefusedError
+from offchain.chain.rpc import RpcError, UnreachableError
+from offchain.errors import GameError
+from offchain.services.relay.relayer import RelayRefusedError
+from offchain.text import printable
+from offchain.web.backend import Backend
+from offchain.web.guards import Guards, problem
+from offchain.web.routes import cards, game, host, ladder, market, moves, players, territory
+from offchain.web.schemas import Problem
+
+STATIC = Path(__file__).parent / "static"
+
+_RELAY_STATUSES = {"unsponsored": 403, "forged": 403, "over_budget": 429, "busy": 503}
+_HTTP_CODES = {403: "forbidden", 404: "not_found", 503: "unavailable"}
+
+
+def create_app(backend: Backend) -> FastAPI:
+    problems: dict[int | str, dict[str, Any]] = {
+        "4XX": {"model": Problem},
+        "5XX": {"model": Problem},
+    }
+    app = FastAPI(
+        title="MemeBeasts",
+        version=version("memebeasts"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # FastAPI's viewers load their scripts from another host.
+        redoc_url=None,
+        responses=problems,
+    )
+    app.state.backend, app.state.registry = backend, _metrics(backend)
+    for part in (game, cards, players, ladder, territory, market, moves, host):
+        app.include_router(part.router)
+    app.mount("/", GZipMiddleware(StaticFiles(directory=STATIC, html=True)))
+
+    for kind in (GameError, HTTPException, RequestValidationError, SQLAlchemyError):
+        app.add_exception_handler(kind, _explain)
+    rate = backend.options.requests_per_second
+    app.add_middleware(Guards, requests_per_second=rate, registry=app.state.registry)
+    return app
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    match error:
+        case RelayRefusedError():
+            return problem(_RELAY_STATUSES.get(error.reason, 409), error.reason, str(error))
+        case RefusedError():
+            return problem(409, error.name or "refused", printable(str(error)))
+        # These name the node or the database, which are not the guests' business.
+        case UnreachableError() | RpcError():
+            return problem(503, "unavailable", "The chain's node is not answering. Try again.")
+        case SQLAlchemyError():
+            return problem(503, "unavailable", "The index is not answering. Try again.")
+        case HTTPException():
+            code = _HTTP_CODES.get(error.status_code, "invalid")
+            return problem(error.status_code, code, error.detail)
+        case RequestValidationError():
+            fault = error.errors()[0]
+            where = ".".join(str(part) for part in fault["loc"][1:]) or "body"
+            return problem(422, "invalid", printable(f"{where}: {fault['msg']}."))
+    return problem(400, "invalid", printable(str(error)))
+
+
+def _metrics(backend: Backend) -> CollectorRegistry:
+    registry = CollectorRegistry()
+    ProcessCollector(registry=registry)
+    gauges = {
+        "indexed_block": ("The last block indexed", lambda: backend.indexer.progress.indexed),
+        "head_block": ("The chain's last block", lambda: backend.indexer.progress.head),
+        "streams": ("Open live connections", backend.feed.open_streams),
+        "relay_unfinished": (
+            "Jobs that are queued or sent",
+            lambda: sum(sender.queue.unfinished() for sender in backend.senders),
+        ),
+        "relay_gas_today": (
+            "Gas charged to today's budget",
+            lambda: backend.relayer.spent_today() if backend.relayer else 0,
+        ),
+        "keeper_waiting": (
+            "Requests that wait for their reveal",
+            lambda: backend.keeper.waiting if backend.keeper else 0,
+        ),
+    }
+    for name, (meaning, read) in gauges.items():
+        Gauge(f"memebeasts_{name}", meaning, registry=registry).set_function(read)
+    return registry

@@ -1,0 +1,155 @@
+"""The services behind the API, started and stopped together."""
+
+import fcntl
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from eth_account import Account
+
+from offchain.chain.accounts import Signer
+from offchain.chain.chain import LOCAL, Chain
+from offchain.chain.client import Client
+from offchain.errors import GameError
+from offchain.files import write_atomically
+from offchain.services.index.indexer import Happening, Indexer
+from offchain.services.index.queries import Queries
+from offchain.services.index.tables import open_database
+from offchain.services.keeper import Keeper
+from offchain.services.relay.queue import Queue
+from offchain.services.relay.relayer import Relayer
+from offchain.services.relay.sender import Patience, Sender
+from offchain.services.relay.sponsorship import Budgets
+from offchain.services.worker import Worker
+from offchain.web.cache import Cache
+from offchain.web.feed import Feed, update_of
+
+_CHECKPOINT_SECONDS = 2.0
+_CHECKPOINT_SHARE = 20  # A long chain is saved less often, so that saving takes 1/20 of the time.
+_DEV_PATIENCE = Patience(resend_seconds=1, stuck_seconds=5)
+_DEV_RELAYER_WEI = 10**24
+
+
+@dataclass(frozen=True)
+class Options:
+    database: str | None = None  # By default, an SQLite file in the home folder.
+    relay: bool = True
+    relayer: "Signer | None" = None  # A development chain makes and funds one of its own.
+    host: "Signer | None" = None
+    budgets: Budgets | None = None
+    requests_per_second: int = 300  # For each client address.
+
+
+@dataclass
+class Backend:
+    client: Client
+    options: Options
+    indexer: Indexer
+    queries: Queries
+    host_token: str
+    relayer: Relayer | None = None
+    keeper: Keeper | None = None
+    host: Sender | None = None
+    join_url: str = ""
+    senders: list[Sender] = field(default_factory=list)
+    workers: list[Worker] = field(default_factory=list)
+    feed: Feed = field(default_factory=Feed)
+    cache: Cache = field(default_factory=Cache)
+
+    def on_indexed(self, block: int, happenings: Sequence[Happening] | None) -> None:
+        update = update_of(block, happenings)
+        self.cache.forget(update.topics)
+        if self.keeper and happenings:
+            self.keeper.want(event["ticket"] for _, event in happenings if event.name == "Dealt")
+        self.feed.publish(update)
+
+    def on_finished(self, jobs: object) -> None:
+        self.indexer.worker.wake()
+        self.feed.poke()
+
+
+@contextmanager
+def running_backend(client: Client, options: Options) -> Iterator[Backend]:
+    folder = client.chain.home / "serve" / client.game_id
+    with ExitStack() as stack:
+        stack.enter_context(_only_server(folder))
+        database = open_database(options.database or folder / "index.db")
+        stack.callback(database.dispose)
+        indexer = Indexer(client, database)
+        token = _secret(folder / "host-token")
+        backend = Backend(client, options, indexer, Queries(client, database), token)
+        indexer.listeners.append(backend.on_indexed)
+        backend.workers.append(indexer.worker)
+
+        payer = _payer(client.chain, options, folder)
+        if payer:
+            sender = _sender(backend, payer, "sender", folder, stack)
+            backend.relayer = Relayer(client, sender, options.budgets)
+            backend.keeper = Keeper(client, sender)
+            backend.workers.append(backend.keeper.worker)
+        if options.host:
+            backend.host = _sender(backend, options.host, "host", folder, stack)
+        if client.chain.key == LOCAL:
+            backend.workers.append(_checkpointer(client.chain))
+
+        for worker in backend.workers:
+            stack.enter_context(worker)
+        yield backend
+
+
+def _payer(chain: Chain, options: Options, folder: Path) -> "Signer | None":
+    if not options.relay or options.relayer or not chain.is_dev:
+        return options.relayer if options.relay else None
+    key: Signer = Account.from_key(_secret(folder / "relayer-key"))
+    chain.fund(key.address, _DEV_RELAYER_WEI)
+    return key
+
+
+def _sender(backend: Backend, key: Signer, name: str, folder: Path, stack: ExitStack) -> Sender:
+    """One sender per key, even if the host is also the relayer."""
+    for sender in backend.senders:
+        if sender.address == key.address:
+            return sender
+    queue = stack.enter_context(closing(Queue(folder / f"queue-{key.address}.db")))
+    patience = _DEV_PATIENCE if backend.client.chain.is_dev else None
+    sender = Sender(backend.client, key, queue, patience)
+    sender.worker.name = name
+    sender.on_finished.append(backend.on_finished)
+    backend.senders.append(sender)
+    backend.workers.append(sender.worker)
+    return sender
+
+
+def _checkpointer(chain: Chain) -> Worker:
+    saved_block, next_at = -1, 0.0
+
+    def step() -> bool:
+        nonlocal saved_block, next_at
+        started, block = time.monotonic(), chain.block_number()
+        if block != saved_block and started >= next_at:
+            chain.checkpoint()
+            saved_block = block
+            next_at = started + (time.monotonic() - started) * _CHECKPOINT_SHARE
+        return False
+
+    return Worker("checkpoints", step, _CHECKPOINT_SECONDS)
+
+
+def _secret(path: Path) -> str:
+    if not path.exists():
+        write_atomically(path, secrets.token_hex(32).encode())
+    return path.read_text().strip()
+
+
+@contextmanager
+def _only_server(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "serve.lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise GameError("This game is being served already. Stop that server first.") from None
+        yield

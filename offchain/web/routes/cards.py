@@ -1,0 +1,77 @@
+"""Cards, and the pictures that the contracts draw of them."""
+
+from functools import lru_cache
+from typing import Literal
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from offchain.chain.art import Art
+from offchain.rules.cards import Card
+from offchain.rules.elements import Element
+from offchain.text import printable
+from offchain.web.schemas import (
+    Address,
+    BackendParam,
+    CardView,
+    Number,
+    PageOf,
+    PagingParam,
+    Small,
+    TraitsParam,
+)
+
+router = APIRouter(prefix="/api", tags=["cards"])
+
+_PICTURE_HEADERS = {
+    "Cache-Control": "public, max-age=31536000, immutable",
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; sandbox",
+}
+
+
+class CardDetail(BaseModel):
+    card: CardView
+    name: str = Field(description="The token's name, as marketplaces show it.")
+    flavour: str
+    traits: dict[str, str | int]
+
+
+@router.get("/cards")
+def cards(
+    backend: BackendParam, paging: PagingParam, traits: TraitsParam, owner: Address | None = None
+) -> PageOf[CardView]:
+    page = backend.queries.cards(paging, traits, owner)
+    return PageOf(items=[CardView.of(backend, card) for card in page.items], next=page.next)
+
+
+@router.get("/cards/{card_id}")
+def card(backend: BackendParam, card_id: Number) -> CardDetail:
+    found, metadata = backend.client.card(card_id), backend.client.art.metadata(card_id)
+    return CardDetail(
+        card=CardView.of(backend, found),
+        name=printable(metadata["name"]),
+        flavour=printable(backend.client.design(found.design).flavour),
+        traits={trait["trait_type"]: trait["value"] for trait in metadata["attributes"]},
+    )
+
+
+@router.get("/art/{kind}.svg", response_class=Response)
+def picture(
+    backend: BackendParam,
+    kind: Literal["card", "creature"],
+    id: Number,
+    design: Small,
+    element: Element,
+    power: Small,
+    gilded: bool = False,
+    faded: bool = False,
+) -> Response:
+    """Use the `image` and `creature` addresses that come with each card."""
+    art = backend.client.art
+    look = art.stand_in(design, element, power, id, gilded=gilded, faded=faded)
+    return Response(_drawn(art, kind, look), headers=_PICTURE_HEADERS, media_type="image/svg+xml")
+
+
+@lru_cache(maxsize=4096)
+def _drawn(art: Art, kind: str, look: Card) -> str:
+    return art.svg(look) if kind == "card" else art.creature_svg(look)

@@ -1,0 +1,144 @@
+"""The game as a whole, its live updates and its health."""
+
+from typing import Any, Literal
+
+import segno
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from pydantic import BaseModel, Field
+
+from offchain.errors import GameError
+from offchain.text import printable
+from offchain.web.feed import Update
+from offchain.web.guards import client_of, problem
+from offchain.web.schemas import BackendParam, CardView
+
+router = APIRouter(tags=["game"])
+
+# Enough for a wallet to add the chain and so sign for it. Nothing here can change the chain.
+_WALLET_METHODS = ("eth_chainId", "net_version", "eth_blockNumber", "eth_getBalance")
+
+
+class GameView(BaseModel):
+    id: str = Field(description="Differs between deployments.")
+    chain_id: int
+    is_development_chain: bool
+    contracts: dict[str, str]
+    settings: dict[str, Any]
+    gasless: bool = Field(description="Whether this server relays requests.")
+    join_url: str
+
+
+class DesignView(BaseModel):
+    design: int
+    title: str
+    level: int
+    sides: tuple[int, int, int, int]
+    weight: int
+    flavour: str
+    image: str = Field(description="A sample card of the design.")
+
+
+class Health(BaseModel):
+    status: Literal["ok", "behind", "failing"]
+    indexed_block: int
+    head_block: int
+    failing: list[str] = Field(description="The services whose last step failed.")
+
+
+class RpcRequest(BaseModel):
+    id: int | str | None = None
+    method: str
+    params: list[str] = []
+
+
+@router.get("/api/game")
+def game(backend: BackendParam) -> GameView:
+    deployment = backend.client.deployment
+    return GameView(
+        id=deployment.steps["Cards"].transaction[2:18],
+        chain_id=deployment.chain_id,
+        is_development_chain=backend.client.chain.is_dev,
+        contracts=deployment.contracts,
+        settings=deployment.settings.model_dump(mode="json"),
+        gasless=backend.relayer is not None,
+        join_url=backend.join_url,
+    )
+
+
+@router.get("/api/catalog", response_model=list[DesignView])
+def catalog(backend: BackendParam) -> Response:
+    """Every design: 320 at most."""
+
+    def view(number: int) -> str:
+        design = backend.client.design(number)
+        sample = backend.client.art.stand_in(number, "fire", 5, number)
+        return DesignView(
+            design=number,
+            title=printable(design.title),
+            level=design.level,
+            sides=design.sides,
+            weight=design.weight,
+            flavour=printable(design.flavour),
+            image=CardView.of(backend, sample).image,
+        ).model_dump_json()
+
+    def make() -> bytes:
+        return f"[{','.join(map(view, backend.client.catalog()))}]".encode()
+
+    return Response(backend.cache.get("catalog", None, make), media_type="application/json")
+
+
+@router.get("/api/join.svg", response_class=Response)
+def join_code(backend: BackendParam) -> Response:
+    """The join address as a QR code."""
+    uri = segno.make_qr(backend.join_url).svg_inline(border=2, light="#fff", omitsize=True)
+    svg = uri.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+    return Response(svg, media_type="image/svg+xml")
+
+
+@router.get(
+    "/api/updates",
+    response_class=StreamingResponse,
+    responses={200: {"model": Update, "description": "A stream of server-sent events."}},
+)
+async def updates(backend: BackendParam, request: Request) -> Response:
+    """An update for each change, and a `heartbeat` event after 10 quiet seconds."""
+    client = client_of(request.scope)
+    if not backend.feed.has_room_for(client):
+        return problem(429, "streams", "Too many live connections. Close some tabs.")
+    stream = backend.feed.stream(client, backend.indexer.progress.indexed)
+    return StreamingResponse(stream, 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
+
+
+@router.get("/health", responses={503: {"model": Health}})
+async def health(backend: BackendParam, response: Response) -> Health:
+    """Status 503 unless all is well."""
+    progress = backend.indexer.progress
+    failing = [worker.name for worker in backend.workers if worker.problem]
+    response.status_code = 503 if failing or progress.is_behind else 200
+    return Health(
+        status="failing" if failing else "behind" if progress.is_behind else "ok",
+        indexed_block=progress.indexed,
+        head_block=progress.head,
+        failing=failing,
+    )
+
+
+@router.get("/metrics", response_class=Response)
+def metrics(request: Request) -> Response:
+    """In Prometheus's text format."""
+    return Response(generate_latest(request.app.state.registry), media_type=CONTENT_TYPE_LATEST)
+
+
+@router.post("/rpc")
+def wallet_rpc(backend: BackendParam, call: RpcRequest) -> dict[str, Any]:
+    """Four read-only methods, on a development chain, so that a wallet can add it."""
+    reply: dict[str, Any] = {"jsonrpc": "2.0", "id": call.id}
+    if not backend.client.chain.is_dev or call.method not in _WALLET_METHODS:
+        return reply | {"error": {"code": -32601, "message": "This method is not served here."}}
+    try:
+        return reply | {"result": backend.client.chain.rpc(call.method, *call.params)}
+    except GameError:
+        return reply | {"error": {"code": -32603, "message": "The node could not answer."}}

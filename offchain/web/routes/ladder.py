@@ -1,0 +1,163 @@
+"""The ladder. A duel is played here move by move, with nothing stored and nothing sent."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from offchain.chain.coin import format_amount
+from offchain.chain.ladder import DealStatus, OpenDeal
+from offchain.errors import GameError
+from offchain.rules import solver
+from offchain.rules.designs import TOP_LEVEL
+from offchain.rules.duel import HAND_SIZE, Game, Rule
+from offchain.rules.elements import ELEMENTS
+from offchain.rules.ladder import LOAN, LOAN_DESIGN, PLAYER, with_loans
+from offchain.web.backend import Backend
+from offchain.web.schemas import Address, BackendParam, CardView, Number, Small
+
+router = APIRouter(prefix="/api/ladder", tags=["ladder"])
+
+_CARDS_CONSIDERED = 100  # For a suggested hand: the player's highest levels.
+
+
+class Rung(BaseModel):
+    level: int
+    beaten: bool
+    playable: bool
+    prize: str
+
+
+class DealView(BaseModel):
+    ticket: int
+    level: int
+    status: DealStatus
+    opponent: list[CardView] = Field(description="Empty unless the deal is ready.")
+    player_first: bool | None
+
+
+class LadderView(BaseModel):
+    level: int
+    can_teleport: bool
+    rungs: list[Rung]
+    deal: DealView | None
+    now: int
+    next_deal_at: int
+    loan_card: CardView | None = Field(description="Null until the player has opened a box.")
+    suggested_hand: list[int] = Field(description="Five ids, with 0 for a loan card.")
+
+
+class Play(BaseModel):
+    ticket: Number
+    hand: Annotated[list[Number], Field(max_length=HAND_SIZE, description="0 is a loan card.")]
+    moves: Annotated[
+        list[tuple[Small, Small]],
+        Field(max_length=HAND_SIZE, description="The player's own: hand index and cell."),
+    ]
+
+
+class CaptureView(BaseModel):
+    cell: int
+    rule: Rule
+    wave: int = Field(description="0 for the placed card's captures, then 1, 2... for combos.")
+
+
+class Step(BaseModel):
+    player: int = Field(description="0 is the player, and 1 the opponent.")
+    hand_index: int
+    cell: int
+    captures: list[CaptureView]
+    owners: str = Field(description="`.`, `0` or `1` for each cell, after the move.")
+    score: tuple[int, int]
+
+
+class DuelView(BaseModel):
+    hands: tuple[list[CardView], list[CardView]]
+    steps: list[Step]
+    result: Literal["win", "loss", "draw"] | None = Field(description="Null on the player's turn.")
+
+
+@router.get("/{address}")
+def standing(backend: BackendParam, address: Address) -> LadderView:
+    client = backend.client
+    found, loan = client.ladder.standing(address), client.ladder.loan_sides(address)
+    progress, deal = found.progress, found.open_deal
+    if deal and deal.status == "pending" and backend.keeper:
+        backend.keeper.want([deal.ticket])
+    best = solver.suggest_hand(backend.queries.strongest(address, _CARDS_CONSIDERED), loan)
+    return LadderView(
+        level=progress.level,
+        can_teleport=progress.can_teleport,
+        rungs=[
+            Rung(
+                level=level,
+                beaten=level <= progress.beaten,
+                playable=progress.may_play(level),
+                prize=format_amount(progress.prize(level)),
+            )
+            for level in range(1, TOP_LEVEL + 1)
+        ],
+        deal=_deal_view(backend, deal) if deal else None,
+        now=client.chain.now(),
+        next_deal_at=found.next_deal_at,
+        loan_card=_stand_in(backend, LOAN_DESIGN, LOAN) if loan else None,
+        suggested_hand=with_loans([card.id for card in best]),
+    )
+
+
+@router.post("/{address}/duel")
+def duel(backend: BackendParam, address: Address, play: Play) -> DuelView:
+    """The game after the player's moves so far, each followed by the opponent's answer."""
+    client, hand = backend.client, with_loans(play.hand)
+    deal = open_deal(backend, address, play.ticket)
+    game = deal.deal.replay(client.ladder.sides_of(address, hand), play.moves)
+    owned = {card.id: CardView.of(backend, card) for card in client.cards(hand)}
+    own = [owned.get(card_id) or _stand_in(backend, LOAN_DESIGN, LOAN) for card_id in hand]
+    return DuelView(
+        hands=(own, _deal_view(backend, deal).opponent),
+        steps=[_step(position) for position in game.history()],
+        result=_result(game),
+    )
+
+
+def open_deal(backend: Backend, address: str, ticket: int) -> OpenDeal:
+    deal = backend.client.ladder.open_deal(address)
+    if deal is None or deal.ticket != ticket:
+        raise GameError("That deal is over: it was settled, or replaced by a newer one.")
+    return deal
+
+
+def _deal_view(backend: Backend, deal: OpenDeal) -> DealView:
+    dealt = deal.revealed
+    designs = enumerate(dealt.designs if dealt else (), start=1)
+    return DealView(
+        ticket=deal.ticket,
+        level=deal.level,
+        status=deal.status,
+        opponent=[_stand_in(backend, design, deal.ticket * 10 + n) for n, design in designs],
+        player_first=dealt.first == PLAYER if dealt else None,
+    )
+
+
+def _stand_in(backend: Backend, design: int, number: int) -> CardView:
+    """Only the sides count in a duel, so the rest of an unminted card is just for its looks."""
+    card = backend.client.art.stand_in(design, ELEMENTS[number % 3], 1, number % 2**40)
+    return CardView.of(backend, card)
+
+
+def _step(game: Game) -> Step:
+    hand_index, cell = game.moves[-1]
+    return Step(
+        player=1 - game.turn,
+        hand_index=hand_index,
+        cell=cell,
+        captures=[CaptureView(**capture._asdict()) for capture in game.captures],
+        owners=game.owners,
+        score=game.score,
+    )
+
+
+def _result(game: Game) -> Literal["win", "loss", "draw"] | None:
+    if not game.is_over:
+        return None
+    return "draw" if game.winner is None else "win" if game.winner == PLAYER else "loss"

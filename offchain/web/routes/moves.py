@@ -1,0 +1,192 @@
+"""Making a move: prepare it, sign it in the browser, relay or send it, and await the outcome."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, HTTPException, Path, Query, Request
+from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
+
+from offchain.chain.coin import NO_PERMIT, Permit, format_amount
+from offchain.chain.contract import Call, Log
+from offchain.chain.forwarding import ForwardRequest
+from offchain.chain.packing import unpack_request
+from offchain.chain.territory import move_from
+from offchain.services.relay.queue import Job, State
+from offchain.web.actions import AnyAction, Context
+from offchain.web.backend import Backend
+from offchain.web.guards import client_of
+from offchain.web.routes.players import RequestView
+from offchain.web.schemas import Address, BackendParam, Hex, MoveView, Number
+
+router = APIRouter(prefix="/api", tags=["moves"])
+
+Wait = Annotated[float, Query(ge=0, le=25, description="Seconds to wait for it to finish.")]
+Uint = Annotated[int, Field(ge=0, lt=2**256)]
+
+_RECHECK_SECONDS = 1.0
+
+
+class SignedPermit(BaseModel):
+    value: Uint
+    deadline: Uint
+    signature: Hex
+
+
+class Intent(BaseModel):
+    player: Address
+    action: AnyAction
+    permit: SignedPermit | None = None
+    gasless: bool = Field(default=True, description="False to send the transaction yourself.")
+
+
+class Prepared(BaseModel):
+    """For `permit`, sign `typed_data` and prepare again with it.
+
+    For `approval` and `final`, sign and relay `typed_data`, or send `transaction` yourself. After
+    an `approval` has finished, prepare again.
+    """
+
+    step: Literal["approval", "permit", "final"]
+    typed_data: dict[str, Any] | None = None
+    transaction: dict[str, str] | None = None
+
+
+class SignedRequest(BaseModel):
+    """The `message` of the typed data, with its signature."""
+
+    sender: Address = Field(alias="from")
+    to: Address
+    value: Literal[0] = 0
+    gas: Number
+    nonce: Number
+    deadline: Annotated[int, Field(ge=0, lt=2**48)]
+    data: Hex
+    signature: Hex
+
+
+class Outcome(BaseModel):
+    """`done` means mined and indexed, so that any later read shows it."""
+
+    id: str
+    state: State
+    transaction: str | None = None
+    error: str | None = None
+    requests: list[RequestView] = Field(default=[], description="Mints that it requested.")
+    move: MoveView | None = Field(default=None, description="What a placement did.")
+    prize: str | None = Field(default=None, description="The coin that a win paid.")
+    deal: int | None = Field(default=None, description="The market deal that it touched.")
+
+
+@router.post("/prepare")
+def prepare(backend: BackendParam, intent: Intent) -> Prepared:
+    """The next thing to sign for an action. One that the game would refuse is refused here."""
+    action, market, permit = intent.action, backend.client.market, NO_PERMIT
+    if signed := intent.permit:
+        permit = Permit.signed(signed.value, signed.deadline, bytes.fromhex(signed.signature[2:]))
+    call = action.call(Context(backend, intent.player, permit))
+
+    cards, coin = action.cards_at_stake(), action.coin_at_stake()
+    backend.client.coin.require(intent.player, coin)
+    approval = market.approval_call(intent.player, cards) if cards else None
+    to_permit = market.permit_data(intent.player, coin) if coin and not intent.permit else None
+    if approval or to_permit:
+        market.check(intent.player, call)
+    if approval:
+        return _prepared(backend, intent, "approval", approval)
+    if to_permit:
+        return Prepared(step="permit", typed_data=to_permit)
+    return _prepared(backend, intent, "final", call)
+
+
+@router.post("/relay", status_code=202)
+async def relay(
+    backend: BackendParam, signed: SignedRequest, request: Request, wait: Wait = 0
+) -> Outcome:
+    """Once accepted, a request is never lost. Sending it again is harmless."""
+    if backend.relayer is None:
+        raise HTTPException(503, "This server pays for no moves. Play from a wallet with ether.")
+    terms = (signed.sender, signed.to, signed.gas, signed.nonce, signed.deadline)
+    forwarded = ForwardRequest(
+        *terms, *(bytes.fromhex(h[2:]) for h in (signed.data, signed.signature))
+    )
+    job = await run_in_threadpool(backend.relayer.submit, forwarded, client_of(request.scope))
+    return await job_outcome(backend, job.id, wait)
+
+
+@router.get("/relay/{job_id}")
+async def job_outcome(backend: BackendParam, job_id: str, wait: Wait = 0) -> Outcome:
+    def look() -> Outcome:
+        jobs: list[Job | None] = [sender.queue.job(job_id) for sender in backend.senders]
+        job = next(filter(None, jobs), None)
+        if job is None:
+            raise HTTPException(404, "This server knows no such request.")
+        found = Outcome(id=job.id, state=job.state, transaction=job.transaction, error=job.error)
+        return _with_effects(backend, found, job.logs)
+
+    return await _awaited(backend, look, wait)
+
+
+@router.get("/transactions/{transaction}")
+async def transaction_outcome(
+    backend: BackendParam,
+    transaction: Annotated[str, Path(pattern=r"^0x[0-9a-fA-F]{64}$")],
+    wait: Wait = 0,
+) -> Outcome:
+    """The outcome of a transaction that a wallet sent itself."""
+
+    def look() -> Outcome:
+        receipt = backend.client.chain.receipt(transaction)
+        found = Outcome(id=transaction, state="sent", transaction=transaction)
+        if receipt and receipt.succeeded:
+            found.state = "done"
+        elif receipt:
+            found.state, found.error = "failed", "The game changed before the move arrived."
+        return _with_effects(backend, found, receipt.logs if receipt else [])
+
+    return await _awaited(backend, look, wait)
+
+
+def _prepared(
+    backend: Backend, intent: Intent, step: Literal["approval", "final"], call: Call
+) -> Prepared:
+    transaction = call.as_request(intent.player)
+    if not intent.gasless or backend.relayer is None:
+        backend.client.chain.estimate(intent.player, call)
+        return Prepared(step=step, transaction=transaction)
+    forwarding = backend.relayer.forwarding
+    typed_data = forwarding.typed_data(forwarding.prepare(intent.player, call))
+    return Prepared(step=step, typed_data=typed_data, transaction=transaction)
+
+
+async def _awaited(backend: Backend, look: Callable[[], Outcome], seconds: float) -> Outcome:
+    deadline = time.monotonic() + seconds
+    while True:
+        changed = backend.feed.next_change()
+        outcome = await run_in_threadpool(look)
+        left = deadline - time.monotonic()
+        if outcome.state in ("done", "failed") or left <= 0:
+            return outcome
+        with suppress(TimeoutError):
+            await asyncio.wait_for(changed.wait(), min(left, _RECHECK_SECONDS))
+
+
+def _with_effects(backend: Backend, outcome: Outcome, logs: list[Log]) -> Outcome:
+    if logs and int(logs[0]["blockNumber"], 16) > backend.indexer.progress.indexed:
+        outcome.state = "sent"
+        return outcome
+    for name in ("Cards", "Territory", "Ladder", "Market"):
+        for event in backend.client.contract(name).events(logs):
+            if event.name == "Requested":
+                request = unpack_request(event["number"], event["request"])
+                outcome.requests.append(RequestView.of(request))
+            elif event.name in ("Placed", "Fought"):
+                outcome.move = MoveView.of(move_from(event))
+            elif event.name == "Won":
+                outcome.prize = format_amount(event["coins"])
+            elif name == "Market":
+                outcome.deal = event["number"]
+    return outcome

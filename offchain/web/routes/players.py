@@ -1,0 +1,58 @@
+"""One player: what they hold, and what they may do now."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from offchain.chain.coin import format_amount
+from offchain.chain.packing import Origin, Request
+from offchain.rules.burn import triples
+from offchain.web.schemas import Address, BackendParam, CardView, nicknames_of
+
+router = APIRouter(prefix="/api/players", tags=["players"])
+
+_CARDS_SEARCHED_FOR_TRIPLES = 600
+
+
+class RequestView(BaseModel):
+    """A mint. Its cards have these ids once it is revealed."""
+
+    number: int
+    origin: Origin
+    ids: list[int]
+
+    @classmethod
+    def of(cls, request: Request) -> "RequestView":
+        return cls(number=request.number, origin=request.origin, ids=request.ids)
+
+
+class PlayerView(BaseModel):
+    address: str
+    nickname: str | None
+    coin: str
+    cards: int
+    waiting: list[RequestView] = Field(description="Mints that are not revealed yet.")
+    now: int = Field(description="The chain's time, which the other times are measured against.")
+    next_box_at: int | None = Field(description="0 before the first box; null for never again.")
+    next_placement_at: int
+
+
+@router.get("/{address}")
+def player(backend: BackendParam, address: Address) -> PlayerView:
+    client = backend.client
+    return PlayerView(
+        address=address,
+        nickname=nicknames_of(backend, [address]).get(address),
+        coin=format_amount(client.coin.balance(address)),
+        cards=backend.queries.count_cards(address),
+        waiting=[RequestView.of(request) for request in backend.queries.waiting(address)],
+        now=client.chain.now(),
+        next_box_at=client.next_box_at(address),
+        next_placement_at=client.territory.ready_at(address),
+    )
+
+
+@router.get("/{address}/triples")
+def burnable(backend: BackendParam, address: Address) -> list[list[CardView]]:
+    """Sets of three that can be burned, 200 at most. The plainest and weakest go first."""
+    found = triples(backend.queries.held_thrice(address, _CARDS_SEARCHED_FOR_TRIPLES))
+    return [[CardView.of(backend, card) for card in three] for three in found]

@@ -1,0 +1,129 @@
+"""The map, its battles and its leaderboard."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
+
+from offchain.chain.territory import move_from
+from offchain.rules import territory as territory_rules
+from offchain.rules.elements import Element
+from offchain.rules.rounds import Phase, Round
+from offchain.rules.territory import Standing
+from offchain.services.index.queries import Paging
+from offchain.web.backend import Backend
+from offchain.web.schemas import (
+    Address,
+    BackendParam,
+    CardView,
+    MoveView,
+    Number,
+    PageOf,
+    PagingParam,
+    Small,
+    nicknames_of,
+)
+
+router = APIRouter(prefix="/api/map", tags=["map"])
+
+_LATEST_BATTLES = 12
+
+
+class CellView(BaseModel):
+    column: int
+    row: int
+    card: CardView
+
+
+class LeaderboardView(BaseModel):
+    round: Round
+    phase: Phase = Field(description="`overdue` is past the deadline, but not closed yet.")
+    standings: list[Standing]
+    nicknames: dict[str, str] = Field(description="Not unique: show the address too.")
+
+
+class MapView(LeaderboardView):
+    now: int
+    anyone_may_repeat_at: int | None
+    season: Element
+    cells: list[CellView] = Field(description="The occupied ones.")
+    battles: list[MoveView] = Field(description="The round's latest, newest first.")
+
+
+class LogPage(PageOf[MoveView]):
+    nicknames: dict[str, str]
+
+
+class PreviewView(BaseModel):
+    move: MoveView
+    season: Element = Field(description="Send this and `move.defender_card` with the placement.")
+
+
+@router.get("", response_model=MapView)
+def whole_map(backend: BackendParam) -> Response:
+    """All that the live map shows."""
+    body = backend.cache.get("map", None, lambda: _map_view(backend).model_dump_json().encode())
+    return Response(body, media_type="application/json")
+
+
+@router.get("/preview")
+def preview(
+    backend: BackendParam, player: Address, card: Number, column: Small, row: Small
+) -> PreviewView:
+    """What a placement would do, as the contract works it out."""
+    found = backend.client.territory.preview(player, card, column, row)
+    return PreviewView(move=MoveView.of(found.move), season=found.season)
+
+
+@router.get("/log")
+def log(
+    backend: BackendParam,
+    paging: PagingParam,
+    player: Address | None = None,
+    round: Number | None = None,
+) -> LogPage:
+    page = backend.queries.history("battles", paging, player, round)
+    moves = [MoveView.of(move_from(event)) for event in page.items]
+    return LogPage(items=moves, next=page.next, nicknames=nicknames_of(backend, _fighters(moves)))
+
+
+@router.get("/leaderboard")
+def leaderboard(
+    backend: BackendParam, round: Annotated[int | None, Query(ge=1, lt=2**32)] = None
+) -> LeaderboardView:
+    """Of the latest round, or of an earlier one as it was recorded."""
+    board = backend.client.territory.leaderboard(round)
+    names = nicknames_of(backend, [line.player for line in board.standings])
+    return LeaderboardView(
+        round=board.round, phase=board.phase, standings=board.standings, nicknames=names
+    )
+
+
+def _map_view(backend: Backend) -> MapView:
+    territory = backend.client.territory
+    state = territory.state()
+    is_closed = state.phase == "closed"
+    standings = (
+        territory.leaderboard().standings if is_closed else territory_rules.standings(state.map)
+    )
+    latest = backend.queries.history("battles", Paging(_LATEST_BATTLES), round=state.round.number)
+    battles = [MoveView.of(move_from(event)) for event in latest.items]
+    players = [card.owner for card in state.map.cards.values()] + _fighters(battles)
+    return MapView(
+        round=state.round,
+        phase=state.phase,
+        standings=standings,
+        nicknames=nicknames_of(backend, players + [line.player for line in standings]),
+        now=backend.client.chain.now(),
+        anyone_may_repeat_at=state.round.anyone_may_repeat_at,
+        season=state.season,
+        cells=[
+            CellView(**cell._asdict(), card=CardView.of(backend, card))
+            for cell, card in state.map.cards.items()
+        ],
+        battles=battles,
+    )
+
+
+def _fighters(moves: list[MoveView]) -> list[str]:
+    return [player for move in moves for player in (move.player, move.defender) if player]

@@ -1,0 +1,1 @@
+"""A regular package, because a dependency installs a `tests` that would hide a namespace one."""
