@@ -10,7 +10,7 @@ pragma solidity 0.8.39;
 ///      2  other parts behind            6  the transform that places the face
 ///      3  the path of the body          7  the transform that places a hat
 ///
-/// A creature stands on y = 90, within 120 of the origin. Its body must enclose the origin, towards
+/// A creature stands on y = 90, within 120 of x = 0. Its body must enclose the origin, towards
 /// which it is shrunk to leave a shadow. The colour slots are listed in `Painter`.
 contract Bestiary {
     string private constant DRAKE =
@@ -41,17 +41,16 @@ contract Bestiary {
 
     string private constant PUFFCANO =
         "Puffcano|"
-        "<path d='M56 24Q78 18 84 2Q94-4 97 8Q94 36 66 44Z'/>"
-        "<path d='M50-58Q52-80 70-74Q78-56 50-58Z' fill='#ff7a29' stroke-width='4'/>|"
-        "<path d='M-24-44Q-24-62-38-76Q-22-80-14-68Q-22-96 0-106Q22-96 14-68Q22-80 38-76Q24-62 24-44Z'"
-        " fill='#ff7a29'/><path d='M-11-46Q-2-64-6-84Q0-98 6-84Q2-64 11-46' fill='#ffe45c'"
-        " stroke='none'/>|"
+        "<path d='M56 24Q78 18 84 2Q94-4 97 8Q94 36 66 44Z'/>|"
+        "<path d='M-24-44Q-46-60-48-84Q-32-82-24-72Q-32-92-22-106Q-12-98-7-86Q-2-106 16-114"
+        "Q14-92 24-74Q32-86 48-88Q46-60 24-44Z' fill='#ff7a29'/>"
+        "<path d='M-14-46-26-64-10-62 4-84 10-62 26-66 14-46' fill='#ffe45c' stroke='none'/>|"
         "M-34-42H34C46-6 66 30 84 64Q92 86 66 86H-66Q-92 86-84 64C-66 30-46-6-34-42Z|"
         "<path d='M30 94Q30 76 47 76T64 94Z'/>|"
         "<path d='M-35-48Q0-56 35-48L48-12Q46 2 35-6Q30-22 22-16Q16 0 6-12Q0-24-10-16Q-16-6-23-16"
         "Q-32-24-35-6Q-46 6-49-8Z' fill='$b'/>"
         "<path d='M-20-40Q0-35 20-40' fill='none' stroke-width='4'/>|"
-        "translate(0 34)|translate(36 -42) rotate(38) scale(.8)";
+        "translate(0 34)|translate(43 -24) rotate(52) scale(.75)";
 
     string private constant EMBERLOAF =
         "Emberloaf|"
@@ -125,10 +124,10 @@ contract Bestiary {
 
     string private constant PRICKLET =
         "Pricklet|"
-        "<path d='M42-54 52-64M50-30 62-34' stroke-width='4'/>|"
+        "<path d='M42-54 52-64M50-30 60-34'/>|"
         "<path d='M48 2H66V-34Q80-56 94-34V6Q94 30 48 30ZM-48 16H-66V-8Q-80-30-94-8V20Q-94 42-48 42Z'/>"
-        "<path d='M94-20H104M94 2H103M-94 6H-104M-80-20V-29' stroke-width='4'/>"
-        "<path d='M72-42 62-62 75-59 81-74 88-59 100-62 90-42Z' fill='$b' stroke-width='4'/>|"
+        "<path d='M94-20H104M94 2H103M-94 6H-104M-80-20V-29'/>"
+        "<path d='M72-42 62-62 75-59 81-74 88-59 100-62 90-42Z' fill='$b'/>|"
         "M-52-24C-52-92 52-92 52-24V56H-52Z|"
         "<path d='M16-66Q24-58 25-48' fill='none' stroke='$d' stroke-width='4'/>|"
         "<path d='M-52 62H52L44 94H-44Z' fill='#d9744a'/>"
@@ -152,7 +151,7 @@ contract Bestiary {
         "<path d='M66-28Q52-58 72-72Q86-50 66-28Q82-56 106-46Q94-24 66-28Z' fill='#3fb55a'/>"
         "<circle cx='56' cy='22' r='53' fill='$b'/>"
         "<path d='M40-8C80-22 100 16 84 42S36 50 44 22Q54 4 68 18Q72 30 60 32' fill='none'/>"
-        "<path d='M-62-32-76-62M-22-34-14-64' stroke-width='7'/>"
+        "<path d='M-62-32-76-62M-22-34-14-64'/>"
         "<circle cx='-78' cy='-68' r='11' fill='$e'/><circle cx='-12' cy='-70' r='11' fill='$e'/>|"
         "M-94 8C-94-60 14-60 14 8C14 44 22 66 50 72Q62 90 36 90H-66Q-100 90-90 62Q-94 36-94 8Z|||"
         "translate(-40 10) scale(.94)|translate(-43 -41) scale(.8)";

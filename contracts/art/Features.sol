@@ -6,7 +6,7 @@ pragma solidity 0.8.39;
 /// drawing. A face has its eyes at x = -22 and 22 on y = 0; a hat stands on the origin.
 library Features {
     /// @dev Scales about the feet.
-    string internal constant BODIES = "Classic|1|Chonk|1.08 .9|Lanky|.88 1.07|Smol|.86 .84";
+    string internal constant BODIES = "Classic|.98|Chonk|1.05 .86|Lanky|.86 1.06|Smol|.84 .82";
 
     string internal constant POSES =
         "rotate(-3)|rotate(3)|rotate(-3) scale(-1 1)|rotate(3) scale(-1 1)";
@@ -74,11 +74,11 @@ library Features {
         "<circle cy='-39' r='6' fill='$b'/>||"
         "Ribbon|<path d='M0-6Q30-36 28-4Q26 16 0-6Q-30-36-28-4Q-26 16 0-6Z' fill='$f'/>"
         "<circle cy='-6' r='6' fill='$f'/>||"
-        "Top hat|<path d='M-15 0-18-32H18L15 0ZM-27 1H27' fill='$c' stroke-width='7'/>"
+        "Top hat|<path d='M-16 0-19-33H19L16 0ZM-27 0H27V2H-27Z' fill='$c'/>"
         "<path d='M-14-8H14' stroke='$f' stroke-width='6'/>||"
         "Propeller|<path d='M-22 3Q-22-20 0-20T22 3Z' fill='$h'/>"
-        "<path d='M-8 3Q-8-16 0-20Q8-16 8 3ZM0-20V-31Q24-42 24-31T0-31Q-24-42-24-31T0-31' fill='$b'"
-        " stroke-width='3'/>||"
+        "<path d='M-9 3Q-9-16 0-20Q9-16 9 3ZM0-20V-31Q26-46 26-31T0-31Q-26-46-26-31T0-31' fill='$b'"
+        "/>||"
         "Traffic cone|<path d='M-17 0-5-38H5L17 0ZM-24-1H24V5H-24Z' fill='$i'/>"
         "<path d='M-10-14-7-24H7L10-14Z' fill='#fff' stroke='none'/>||"
         "Bow tie||<path d='M0 53 20 44V63L0 53-20 44V63Z' fill='$h'/>"

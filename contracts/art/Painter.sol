@@ -10,7 +10,7 @@ import {Stencil} from "./Stencil.sol";
 /// @notice A drawn creature.
 /// @param name Its own name.
 /// @param traits The names of its species, body, eyes, expression, markings, accessory and coat.
-/// @param drawing An SVG group that stands on y = 90, within 132 of the origin.
+/// @param drawing An SVG group that stands on y = 90, within 136 of x = 0.
 struct Creature {
     string name;
     string[7] traits;

@@ -43,7 +43,7 @@ contract Renderer is ICardRenderer {
 
     string private constant ELEMENTS = "Fire|Water|Grass";
     /// @dev The id whose fire creature, a Drake, stands for the collection.
-    uint256 private constant MASCOT = 1;
+    uint256 private constant MASCOT = 5;
 
     /// @notice The designs.
     Catalog public immutable catalog;
@@ -134,7 +134,7 @@ contract Renderer is ICardRenderer {
     function _sticker(Creature memory creature) private pure returns (string memory) {
         return
             string.concat(
-                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='-132 -150 264 264' role='img'><title>",
+                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='-136 -156 272 272' role='img'><title>",
                 creature.name,
                 " the ",
                 creature.traits[0],

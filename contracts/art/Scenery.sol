@@ -12,12 +12,12 @@ library Scenery {
         " text-anchor='middle' stroke-linejoin='round' stroke-linecap='round'><title>$h</title>"
         "<rect x='2' y='2' width='246' height='346' rx='18' fill='$a' stroke='$c' stroke-width='4'/>"
         // The window, with its rays, ground and creature.
-        "<svg x='14' y='14' width='222' height='250' viewBox='-114 -154 222 250'>"
+        "<svg x='14' y='14' width='222' height='250' viewBox='-112 -153 222 250'>"
         "<path d='M-120-160H120V110H-120Z' fill='$d'/>"
         "<path d='M0 0-30-200H30ZM0 0 110-170 160-120ZM0 0 200-40V24ZM0 0 180 100 130 150Z"
         "M0 0-110-170-160-120ZM0 0-200-40V24ZM0 0-180 100-130 150Z' fill='#fff' opacity='.38'/>"
         "<path d='$j' fill='$e'/><ellipse cy='80' rx='74' ry='11' fill='$c' opacity='.25'/>"
-        "<g transform='translate(0 4) scale(.89)'>$k</g></svg>"
+        "<g transform='translate(0 4) scale(.87)'>$k</g></svg>"
         "<rect x='13' y='13' width='224' height='252' rx='6' fill='none' stroke='$c'"
         " stroke-width='4'/>"
         // The title, and the creature's name.
@@ -33,9 +33,9 @@ library Scenery {
         "<circle cx='186' cy='28' r='19' fill='$b'/>"
         "<path transform='translate(186 28)' d='$t' fill='#fff'/>"
         "<text x='221' y='40' font-size='33' fill='#fff'>$u</text>"
-        // The emblem and the level.
-        "<circle cx='32' cy='245' r='25' fill='$a' stroke='$c' stroke-width='4'/>"
-        "<path transform='translate(32 245) scale(1.15)' d='$v' fill='$g' fill-rule='evenodd'/>"
+        // The emblem, on a shield so that it is not taken for the element, and the level.
+        "<path d='M8 222Q22 222 32 215Q42 222 56 222V246Q56 264 32 273Q8 264 8 246Z' fill='$a' stroke='$c' stroke-width='4'/>"
+        "<path transform='translate(32 243) scale(1.1)' d='$v' fill='$g' fill-rule='evenodd'/>"
         "<rect x='190' y='243' width='54' height='25' rx='12' fill='$c'/>"
         "<text x='217' y='261' font-size='15' fill='#fff'>Lv $w</text></svg>";
 

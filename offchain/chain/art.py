@@ -2,6 +2,7 @@
 
 import base64
 import json
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from offchain.chain.abi import ZERO_ADDRESS
@@ -16,11 +17,20 @@ if TYPE_CHECKING:
     from offchain.chain.client import Client
 
 MAX_ID = 2**40 - 1
+TRAITS = ("Species", "Body", "Eyes", "Expression", "Markings", "Accessory", "Coat")
+
 _POWERS = range(1, 10)
+_NO_ART = "This game was deployed without art. Run `memebeasts deploy --fresh`."
+
+
+@dataclass(frozen=True)
+class Creature:
+    name: str
+    traits: dict[str, str]  # By the names in TRAITS.
 
 
 class Art:
-    """Only reads, so it is safe on any thread. Equal arguments always give the same picture."""
+    """Only reads, so it is safe on any thread. Equal `Card`s always give the same picture."""
 
     def __init__(self, client: "Client") -> None:
         self.client = client
@@ -40,6 +50,12 @@ class Art:
     def creature_svg(self, card: Card | int) -> str:
         """The creature alone, in a transparent square."""
         return self._draw("creatureSVG", card)
+
+    def creature(self, card: Card) -> Creature:
+        """The name and looks of a card's creature."""
+        element = ELEMENTS.index(card.element)
+        painted = self._contract("Painter").read("paint", card.id, element, False, False)
+        return Creature(painted["name"], dict(zip(TRAITS, painted["traits"], strict=True)))
 
     def stand_in(
         self,
@@ -65,12 +81,12 @@ class Art:
 
     def _draw(self, function: str, card: Card | int) -> str:
         word = card_word(self.client.card(card) if isinstance(card, int) else card)
-        return str(self._renderer().read(function, word))
+        return str(self._contract("Renderer").read(function, word))
 
-    def _renderer(self) -> Contract:
-        if "Renderer" not in self.client.deployment.contracts:
-            raise GameError("This game was deployed without art. Run `memebeasts deploy --fresh`.")
-        return self.client.contract("Renderer")
+    def _contract(self, name: str) -> Contract:
+        if name not in self.client.deployment.contracts:
+            raise GameError(_NO_ART)
+        return self.client.contract(name)
 
 
 def card_word(card: Card) -> int:
@@ -87,5 +103,5 @@ def data_in(uri: str) -> bytes:
 
 def _json_in(uri: str) -> dict[str, Any]:
     if not uri:
-        raise GameError("This game was deployed without art. Run `memebeasts deploy --fresh`.")
+        raise GameError(_NO_ART)
     return dict(json.loads(data_in(uri)))

@@ -1,0 +1,72 @@
+"""What a marketplace's node spends on `tokenURI`, for an ordinary card and for the dearest."""
+
+from dataclasses import replace
+from itertools import product
+
+from eth_abi.abi import encode
+
+from bench.gas.figure import Figure, gas_of
+from bench.stage import entropy_of, reveal_with, staged_game
+from offchain.chain.art import Art, card_word
+from offchain.chain.catalog_file import default_catalog
+from offchain.chain.client import Client
+from offchain.chain.contract import Call
+from offchain.rules.cards import Card
+from offchain.rules.designs import EMBLEMS, MAX_FLAVOUR_BYTES, MAX_TITLE_BYTES, number
+from offchain.rules.elements import ELEMENTS
+
+TARGET = 3_000_000
+
+_IDS = range(10**12, 10**12 + 16)  # As long as ids can be, and of all four families.
+# What grows most when escaped, what is replaced, and what is slowest to decode.
+_DEAR_TEXTS = (b'"', b"\xff", "é".encode())
+
+
+def measure() -> list[Figure]:
+    with staged_game(designs=default_catalog()[:1]) as game:
+        request = game.request_box()
+        reveal_with(game, request, entropy_of(0))
+        card = game.card(request.ids[0])
+        ordinary = gas_of(game.send(None, game.contract("Cards").call("tokenURI", card.id)))
+        through_cards = ordinary - _rendering(game, card)
+        collection = gas_of(game.send(None, game.contract("Cards").call("contractURI")))
+        dearest = through_cards + _dearest_rendering(game)
+    return [
+        Figure("tokenURI, an ordinary card", ordinary, TARGET),
+        Figure("tokenURI, dearest text, finish and creature", dearest, TARGET),
+        Figure("contractURI", collection, TARGET),
+    ]
+
+
+def add_raw(game: Client, designs: list[tuple[object, ...]]) -> Call:
+    """`Catalog.add` with bytes for title and flavour, which need not be UTF-8."""
+    call = game.contract("Catalog").call("add", [])
+    arguments = encode(["(bytes,uint8,uint8,uint8[4],uint24,uint8,bytes)[]"], [designs])
+    return replace(call, data=call.data[:4] + arguments)
+
+
+def _dearest_rendering(game: Client) -> int:
+    """Text, finish and creature cost apart from each other, so each is searched in turn."""
+    art = Art(game)
+    game.send(None, add_raw(game, [_filled(letter) for letter in _DEAR_TEXTS]))
+    finishes = (
+        art.stand_in(number(10, index), "fire", 9, _IDS[0], gilded=gilded, faded=not gilded)
+        for index, gilded in product(range(len(_DEAR_TEXTS)), (True, False))
+    )
+    worst = max(finishes, key=lambda card: _rendering(game, card))
+    creatures = (
+        art.stand_in(worst.design, element, 9, card_id, gilded=worst.gilded, faded=worst.faded)
+        for element, card_id in product(ELEMENTS, _IDS)
+    )
+    return max(_rendering(game, card) for card in creatures)
+
+
+def _filled(letter: bytes) -> tuple[object, ...]:
+    """A design whose texts are as long as can be. The space makes the title take two lines."""
+    title = (letter * 10 + b" " + letter * MAX_TITLE_BYTES)[:MAX_TITLE_BYTES]
+    flavour = (letter * MAX_FLAVOUR_BYTES)[:MAX_FLAVOUR_BYTES]
+    return title, 10, 1, (9, 9, 9, 9), 0x808080, len(EMBLEMS) - 1, flavour
+
+
+def _rendering(game: Client, card: Card) -> int:
+    return gas_of(game.send(None, game.contract("Renderer").call("tokenURI", card_word(card))))
