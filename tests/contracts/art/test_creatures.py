@@ -11,7 +11,8 @@ POSE = re.compile(r"rotate\(-?3\)( scale\(-1 1\))?")
 
 
 def genes(game, first, count):
-    packed = pure_harness(game.chain, "ArtHarness").read("genes", first, count)
+    harness = pure_harness(game.chain, "ArtHarness")
+    packed = b"".join(harness.read("genes", n, BATCH) for n in range(first, first + count, BATCH))
     return [tuple(packed[n : n + 8]) for n in range(0, len(packed), 8)]
 
 
