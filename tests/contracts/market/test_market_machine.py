@@ -65,11 +65,18 @@ class Trading(CardMachine):
         self.purses[payer] -= amount
         self.purses[payee] += amount
 
-    @initialize(pick=picks, price=amounts)
-    def start_with_a_fight_and_deals(self, pick, price):
+    @initialize(pick=picks, price=amounts, coin=st.integers(-3, 3), player=players)
+    def start_with_one_of_everything(self, pick, price, coin, player):
+        """So that a short run leaves no kind of action out. A pick of -1 is the latest deal."""
         self.fight(pick)
+        self.fight(pick + 7)  # The next player's card.
         self.sell(pick, price)
-        self.offer(pick, 1, 0)
+        self.take(-1)
+        self.offer(pick + 1, 1, coin)
+        self.take(-1)
+        self.sell(pick + 2, price)
+        self.take_after_a_round_trip(-1, player)
+        self.burn(player)
 
     @rule(pick=picks, price=amounts)
     def sell(self, pick, price):
@@ -114,6 +121,15 @@ class Trading(CardMachine):
         self.move(handed, deal.maker)
         self.pay(taker, deal.maker, deal.coin_wanted - deal.coin_given)
         self.done[deal.kind] += 1
+
+    @precondition(lambda self: self.deals)
+    @rule(pick=picks, to=players)
+    def take_after_a_round_trip(self, pick, to):
+        """Chance alone would seldom move the very card of the deal that is tried next."""
+        card_id = picked(self.deals.values(), pick).given[0].id
+        if card_id in self.cards:
+            self.transfer(list(self.cards).index(card_id), to, back=True)
+            self.take(pick)
 
     @rule(pick=picks, to=players, back=st.booleans())
     def transfer(self, pick, to, back):
@@ -160,6 +176,6 @@ def test_any_run_of_deals_conserves_cards_and_coin(new_game):
         box = give_box(game, player, seed)
         give_coin(game, player, PURSE // COIN)
         game.send(player, Market(game).approval_call(player, [box[0].id]))
-    quick = examples(7, stateful_step_count=18)
+    quick = examples(6, stateful_step_count=15)
     run_state_machine_as_test(lambda: Trading(game, done), settings=quick)
     assert set(done) == {"listing", "offer", "refusal", "transfer", "burn", "battle"}
