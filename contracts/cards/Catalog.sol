@@ -93,13 +93,15 @@ contract Catalog is Ownable2Step {
         if (sides == 0) revert UnknownDesign(number);
     }
 
-    /// @notice The sides of a duel's ten designs, in one call.
-    /// @param numbers The designs' numbers.
-    /// @return sides What `sidesOf` gives for each.
-    function sidesOfTen(
-        uint256[10] calldata numbers
-    ) external view returns (uint256[10] memory sides) {
-        for (uint256 i = 0; i < 10; ++i) sides[i] = sidesOf(numbers[i]);
+    /// @notice The sides of up to 16 designs, packed to spare a duel the cost of arrays.
+    /// @param numbers The designs' numbers, 16 bits each from the lowest.
+    /// @return sides What `sidesOf` gives for each, in the same places.
+    function sidesOfMany(uint256 numbers) external view returns (uint256 sides) {
+        unchecked {
+            for (uint256 shift = 0; numbers >> shift != 0; shift += 16) {
+                sides |= sidesOf(uint16(numbers >> shift)) << shift;
+            }
+        }
     }
 
     /// @notice Names today's designs of levels 1 to `level`. Designs added later stay out of it,

@@ -159,6 +159,18 @@ library Duel {
         }
     }
 
+    /// @dev How many sides are flagged.
+    function countSides(uint256 flags) internal pure returns (uint256) {
+        return (flags >> 4) % 31;
+    }
+
+    function sideSum(DuelCard card) internal pure returns (uint256 sum) {
+        assembly ("memory-safe") {
+            let pairs := add(and(card, 0x3ff), and(shr(10, card), 0x3ff))
+            sum := add(and(pairs, 31), shr(5, pairs))
+        }
+    }
+
     /// @dev The higher of two cards on each side. It can be compared, but not placed.
     function highest(DuelCard a, DuelCard b) internal pure returns (DuelCard card) {
         assembly ("memory-safe") {

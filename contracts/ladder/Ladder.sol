@@ -286,31 +286,36 @@ contract Ladder is ERC2771Context {
     ) private view returns (DuelCard[10] memory table) {
         if (hand.length != Duel.HAND_SIZE) revert WrongHandSize(hand.length);
         Card[] memory fielded = cards.cardsOf(hand);
-        uint256[10] memory numbers;
+        // Both hold 16 bits for each place at the table.
+        uint256 numbers = 0;
         uint256 gilded = 0;
         bool borrows = false;
         unchecked {
             for (uint256 i = 0; i < Duel.HAND_SIZE; ++i) {
-                numbers[i] = designs[i];
+                uint256 place = 16 * (Duel.HAND_SIZE + i);
+                numbers |= designs[i] << (16 * i);
                 uint256 id = hand[i];
                 if (id == LOAN) {
                     borrows = true;
-                    numbers[Duel.HAND_SIZE + i] = LOAN_DESIGN;
+                    numbers |= LOAN_DESIGN << place;
                     continue;
                 }
                 for (uint256 j = 0; j < i; ++j) if (hand[j] == id) revert DuplicateCard(id);
                 Card card = fielded[i];
                 if (!card.exists()) revert UnknownCard(id);
                 if (card.owner() != player) revert NotCardOwner(id, card.owner());
-                numbers[Duel.HAND_SIZE + i] = card.design();
-                if (card.gilded()) gilded |= 1 << (Duel.HAND_SIZE + i);
+                numbers |= card.design() << place;
+                if (card.gilded()) gilded |= 1 << place;
             }
-        }
-        if (borrows && cards.lastBoxAt(player) == 0) revert LoanNeedsBox();
+            if (borrows && cards.lastBoxAt(player) == 0) revert LoanNeedsBox();
 
-        uint256[10] memory sides = _catalog.sidesOfTen(numbers);
-        for (uint256 i = 0; i < 10; ++i) {
-            table[i] = Duel.prepare((gilded >> i) & 1 == 0 ? sides[i] : Designs.gild(sides[i]));
+            uint256 allSides = _catalog.sidesOfMany(numbers);
+            for (uint256 i = 0; i < 2 * Duel.HAND_SIZE; ++i) {
+                uint256 sides = uint16(allSides >> (16 * i));
+                table[i] = Duel.prepare(
+                    (gilded >> (16 * i)) & 1 == 0 ? sides : Designs.gild(sides)
+                );
+            }
         }
     }
 

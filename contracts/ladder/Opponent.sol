@@ -26,10 +26,12 @@ library Opponent {
     uint256 private constant DRAW = 5;
     uint256 private constant WIN = 6;
 
-    uint256 private constant CAPTURE_WORTH = 3;
-    uint256 private constant EXPOSURE_COST = 2;
+    uint256 private constant CAPTURE_WORTH = 30;
+    uint256 private constant WEAK_SIDE_COST = 30;
+    uint256 private constant EXPOSURE_COST = 25;
+    uint256 private constant OPEN_SIDE_COST = 5;
     /// @dev Keeps every move's worth above zero.
-    uint256 private constant BASE_WORTH = 32;
+    uint256 private constant BASE_WORTH = 1000;
 
     uint256 private constant PRIME = 2 ** 128 - 159;
     uint256 private constant STRIDE = 0x9e3779b97f4a7c15f39cc0605cedc835;
@@ -44,18 +46,20 @@ library Opponent {
     ) internal pure returns (uint256 move) {
         unchecked {
             uint256 empty = board.empty();
+            uint256 left = Duel.count(empty);
+            uint256 roll = _roll(board, held, seed);
+            if (left == 1 || (roll % FACES) + 1 >= level) {
+                (uint256 pick, uint256 inHand) = (roll / FACES, (left >> 1) + 1);
+                return (_nthBit(held, pick % inHand) << 4) | _nthBit(empty, (pick / inHand) % left);
+            }
+
             Turn memory turn = Turn({
                 board: board,
-                left: Duel.count(empty),
+                left: left,
                 cells: _list(empty, 0),
                 hand: _list(held & 31, 0),
-                otherHand: 0
+                otherHand: _list(held >> Duel.HAND_SIZE, Duel.HAND_SIZE)
             });
-
-            uint256 roll = _roll(board, held, seed);
-            if (turn.left == 1 || (roll % FACES) + 1 >= level) return _nthMove(turn, roll / FACES);
-
-            turn.otherHand = _list(held >> Duel.HAND_SIZE, Duel.HAND_SIZE);
             if (turn.left <= SEARCH_CELLS) {
                 bool found;
                 (found, move) = _calculate(cards, turn);
@@ -80,14 +84,20 @@ library Opponent {
                 // Filling a cell shelters the cards that could be taken from there alone.
                 uint256 exposed = twice | (once ^ board.beaten(threat, cell));
                 uint256 open = board.openSides(cell);
+                uint256 cellWorth =
+                    BASE_WORTH -
+                        OPEN_SIDE_COST * Duel.countSides(open) -
+                        EXPOSURE_COST * Duel.count(board.mine() & exposed);
                 for (uint256 h = 0; h <= turn.left >> 1; ++h) {
                     uint256 number = _entry(turn.hand, h);
                     DuelCard card = _card(cards, number);
+                    uint256 worth = cellWorth - Duel.sideSum(card);
+                    if (Duel.weakSides(card, threat) & open != 0) worth -= WEAK_SIDE_COST;
                     uint256 taken = board.captures(card, cell);
-                    uint256 atRisk = Duel.count((board.mine() | taken) & exposed);
-                    if (Duel.weakSides(card, threat) & open != 0) ++atRisk;
-                    uint256 worth =
-                        BASE_WORTH + CAPTURE_WORTH * Duel.count(taken) - EXPOSURE_COST * atRisk;
+                    if (taken != 0) {
+                        worth += CAPTURE_WORTH * Duel.count(taken);
+                        worth -= EXPOSURE_COST * Duel.count(taken & exposed);
+                    }
                     if (worth > best) (best, move) = (worth, (number << 4) | cell);
                 }
             }
@@ -122,18 +132,11 @@ library Opponent {
         Turn memory turn
     ) private pure returns (bool found, uint256 move) {
         unchecked {
-            uint256 left = turn.left;
             uint256 goal = DRAW;
-            for (uint256 c = 0; c < left; ++c) {
-                for (uint256 h = 0; h <= left >> 1; ++h) {
-                    uint256 number = _entry(turn.hand, h);
-                    uint256 cell = _entry(turn.cells, c);
-                    Board next = turn.board.play(_card(cards, number), cell);
-                    uint256 hands = turn.otherHand | (_without(turn.hand, h) << 16);
-                    while (
-                        !_forces(cards, next, _without(turn.cells, c), hands, left - 1, 11 - goal)
-                    ) {
-                        (found, move) = (true, (number << 4) | cell);
+            for (uint256 c = 0; c < turn.left; ++c) {
+                for (uint256 h = 0; h <= turn.left >> 1; ++h) {
+                    while (_secures(cards, turn, h, c, goal)) {
+                        (found, move) = (true, (_entry(turn.hand, h) << 4) | _entry(turn.cells, c));
                         if (goal == WIN) return (found, move);
                         goal = WIN;
                     }
@@ -142,33 +145,84 @@ library Opponent {
         }
     }
 
-    /// @dev Whether the player to move can force a score of `goal`, which is so if some move keeps
-    /// the other from `11 - goal`. `hands` is their list, with the other's 16 bits above it.
-    function _forces(
+    /// @dev Whether card `h` on cell `c` of the lists forces a score of `goal`, which it does if it
+    /// keeps the other player from `11 - goal`. Each depth has its own function: a recursive one
+    /// spends more on bookkeeping than on captures.
+    function _secures(
         DuelCard[10] memory cards,
-        Board board,
-        uint256 cells,
-        uint256 hands,
-        uint256 left,
+        Turn memory turn,
+        uint256 h,
+        uint256 c,
         uint256 goal
     ) private pure returns (bool) {
         unchecked {
-            if (left == 1) {
-                // The last move is the starter's, who then has only cards on the board.
-                uint256 taken = board.captures(_card(cards, hands & 15), cells);
-                return Duel.count(board.mine() | taken) + 1 >= goal;
-            }
-            // With two or three cells left, the player to move holds two cards.
-            for (uint256 i = 0; i < 2 * left; ++i) {
-                Board next = board.play(_card(cards, _entry(hands, i & 1)), _entry(cells, i >> 1));
-                uint256 nextHands = (hands >> 16) | (_entry(hands, ~i & 1) << 16);
-                if (
-                    !_forces(cards, next, _without(cells, i >> 1), nextHands, left - 1, 11 - goal)
-                ) {
-                    return true;
-                }
+            Board next = turn.board.play(_card(cards, _entry(turn.hand, h)), _entry(turn.cells, c));
+            uint256 cells = _without(turn.cells, c);
+            uint256 kept = _without(turn.hand, h);
+            uint256 other = turn.otherHand;
+            goal = 11 - goal;
+            if (turn.left == 4) return !_forcesInThree(cards, next, cells, other, kept, goal);
+            if (turn.left == 3)
+                return !_forcesInTwo(cards, next, cells, other, _card(cards, kept), goal);
+            return !_reaches(next, _card(cards, other), cells, goal);
+        }
+    }
+
+    /// @dev Whether the player to move forces `goal` with three cells left. Both hold two cards.
+    function _forcesInThree(
+        DuelCard[10] memory cards,
+        Board board,
+        uint256 cells,
+        uint256 hand,
+        uint256 otherHand,
+        uint256 goal
+    ) private pure returns (bool) {
+        unchecked {
+            for (uint256 i = 0; i < 6; ++i) {
+                Board next = board.play(_card(cards, hand & 15), cells & 15);
+                DuelCard last = _card(cards, hand >> 4);
+                if (!_forcesInTwo(cards, next, cells >> 4, otherHand, last, 11 - goal)) return true;
+                // Turning a list of two and a list of three together meets all six pairs.
+                hand = (hand >> 4) | ((hand & 15) << 4);
+                cells = (cells >> 4) | ((cells & 15) << 8);
             }
             return false;
+        }
+    }
+
+    /// @dev The same with two cells left, when the other player holds only `last`.
+    function _forcesInTwo(
+        DuelCard[10] memory cards,
+        Board board,
+        uint256 cells,
+        uint256 hand,
+        DuelCard last,
+        uint256 goal
+    ) private pure returns (bool) {
+        unchecked {
+            for (uint256 i = 0; i < 4; ++i) {
+                DuelCard card = _card(cards, _entry(hand, i >> 1));
+                uint256 taken = board.captures(card, cells & 15);
+                // With the placed card and the one in hand, this is a score that can only fall.
+                if (Duel.count(board.mine() | taken) + 2 >= goal) {
+                    Board next = board.place(card, cells & 15, taken);
+                    if (!_reaches(next, last, cells >> 4, 11 - goal)) return true;
+                }
+                cells = (cells >> 4) | ((cells & 15) << 4);
+            }
+            return false;
+        }
+    }
+
+    /// @dev Whether the last move scores `goal`. It is the starter's, who then holds no card.
+    function _reaches(
+        Board board,
+        DuelCard card,
+        uint256 cell,
+        uint256 goal
+    ) private pure returns (bool) {
+        unchecked {
+            return Duel.count(board.mine() | board.captures(card, cell)) + 1 >= goal;
         }
     }
 
@@ -185,11 +239,11 @@ library Opponent {
         }
     }
 
-    function _nthMove(Turn memory turn, uint256 n) private pure returns (uint256) {
+    /// @dev The position of a set's `n`th bit, counting from 0. It must lie below bit 9.
+    function _nthBit(uint256 set, uint256 n) private pure returns (uint256) {
         unchecked {
-            uint256 inHand = (turn.left >> 1) + 1;
-            return
-                (_entry(turn.hand, n % inHand) << 4) | _entry(turn.cells, (n / inHand) % turn.left);
+            for (; n != 0; --n) set &= set - 1;
+            return Duel.count((set - 1) & ~set);
         }
     }
 

@@ -21,8 +21,10 @@ from offchain.rules.position import DRAW, WIN, Position
 SEARCH_CELLS = 4  # With this many empty cells or fewer, thinking is exact.
 
 _FACES = TOP_LEVEL - 1
-_CAPTURE_WORTH = 3
-_EXPOSURE_COST = 2
+_CAPTURE_WORTH = 30
+_WEAK_SIDE_COST = 30  # If the other hand can beat the placed card.
+_EXPOSURE_COST = 25  # For each other own card that it can beat.
+_OPEN_SIDE_COST = 5  # Corners and sheltered cells give Same and Plus less to work with.
 _PRIME = 2**128 - 159
 _STRIDE = 0x9E3779B97F4A7C15F39CC0605CEDC835
 
@@ -47,7 +49,10 @@ def choose_in(position: Position, level: int, seed: int) -> Move:
 
 
 def worths(position: Position) -> Iterator[tuple[int, Move]]:
-    """Each move's worth: what it takes, less the own cards that it leaves open to plain capture."""
+    """Each move's worth: what it takes, less what it leaves open to plain capture.
+
+    A card's side sum counts against it too, so that strong cards are kept for later.
+    """
     threat = _threat(position)
     cells = position.empty_cells()
     beaten_from = {cell: _beaten(position, threat, cell) for cell in cells}
@@ -63,12 +68,17 @@ def worths(position: Position) -> Iterator[tuple[int, Move]]:
         ]
         for index, card in position.hand:
             taken = position.captures(card, cell)
-            at_risk = ((position.mine | taken) & exposed).bit_count()
+            worth = (
+                _CAPTURE_WORTH * taken.bit_count()
+                - _EXPOSURE_COST * ((position.mine | taken) & exposed).bit_count()
+                - _OPEN_SIDE_COST * len(open_sides)
+                - sum(card)
+            )
             for side, attack in open_sides:
                 if attack > card[side]:
-                    at_risk += 1
+                    worth -= _WEAK_SIDE_COST
                     break
-            yield _CAPTURE_WORTH * taken.bit_count() - _EXPOSURE_COST * at_risk, (index, cell)
+            yield worth, (index, cell)
 
 
 def _attack(position: Position) -> Move:
