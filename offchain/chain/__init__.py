@@ -5,6 +5,7 @@ Importing this package is cheap: Ape, which takes seconds to load, comes in when
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -12,13 +13,15 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def connect(network: str | None = None) -> Iterator["Client"]:
+def connect(network: str | None = None, deployment: Path | str | None = None) -> Iterator["Client"]:
     """Joins the game that `memebeasts deploy` recorded, and makes its chain Ape's active one.
 
     `network` is an Ape network choice or an RPC URL. The default is the local chain.
+    `deployment` is a record that somebody shared. It is checked against the chain first.
     """
     from offchain.chain.client import Client
+    from offchain.chain.joining import deployment_to_join
     from offchain.chain.network import open_chain
 
     with open_chain(network) as chain:
-        yield Client.join(chain)
+        yield Client(chain, deployment_to_join(chain, deployment))

@@ -1,6 +1,8 @@
 """Finding the account that a user names, and signing with it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -21,6 +23,7 @@ Signer: TypeAlias = "AccountAPI | LocalAccount"
 AccountChoice: TypeAlias = "Signer | str | None"
 
 _TEST_ACCOUNT = re.compile(r"TEST::([0-9]{1,6})", re.IGNORECASE)
+_KEY_OR_PHRASE = re.compile(r"[0-9a-fA-F]{56}|(\S+\s+){11}")
 _TEST_MNEMONIC = "test " * 11 + "junk"  # Shared by Ape, anvil and Hardhat.
 _WELL_KNOWN_TEST_ACCOUNTS = 20
 
@@ -48,6 +51,7 @@ def find_account(choice: AccountChoice, *, on_dev_chain: bool, with_ape: bool) -
 
 def find_address(text: str) -> str:
     """The address that a user typed: in hexadecimal, as an Ape alias or as `TEST::N`."""
+    _refuse_secret(text)
     if not text.lower().startswith("0x"):
         return str(_load(text, with_ape=False).address)
     if not is_hex_address(text):
@@ -86,19 +90,32 @@ def sign_without_asking(account: Signer) -> None:
     if isinstance(account, LocalAccount) or not hasattr(account, "set_autosign"):
         return
     from ape.exceptions import AccountsError
+    from click import Abort
 
     try:
-        account.set_autosign(True)
+        with _ape_hushed():
+            account.set_autosign(True)
     except AccountsError as error:
         raise GameError(f"Cannot unlock the account {account.alias}: {error}") from None
+    except Abort:
+        raise GameError(
+            f"The account {account.alias} needs its passphrase. Type it in a terminal, "
+            f"or set APE_ACCOUNTS_{account.alias}_PASSPHRASE."
+        ) from None
 
 
-def sign_transaction(account: Signer, fields: dict[str, Any]) -> bytes:
+def sign_transaction(account: Signer, fields: dict[str, Any], summary: str = "") -> bytes:
+    """`summary` is what Ape shows when it asks whether to sign."""
     if isinstance(account, LocalAccount):
         return bytes(account.sign_transaction(fields).raw_transaction)
     from ape_ethereum.transactions import DynamicFeeTransaction
 
-    unsigned = DynamicFeeTransaction.model_validate({**fields, "from": account.address})
+    class Summarised(DynamicFeeTransaction):
+        def __str__(self) -> str:
+            # Ape's own text would ask a block explorer about the receiver.
+            return summary or f"A transaction to {self.receiver}"
+
+    unsigned = Summarised.model_validate({**fields, "from": account.address})
     return bytes(_approved(account.sign_transaction, unsigned).serialize_transaction())
 
 
@@ -114,12 +131,35 @@ def _approved(sign: Any, unsigned: Any) -> Any:
     from ape.exceptions import AccountsError
 
     try:
-        signed = sign(unsigned)
+        with _ape_hushed():
+            signed = sign(unsigned)
     except AccountsError as error:
         raise GameError(f"The account could not sign: {error}") from None
     if signed is None:
         raise GameError("You declined to sign, so that transaction was not sent.")
     return signed
+
+
+@contextmanager
+def _ape_hushed() -> Iterator[None]:
+    """Ape warns on stdout each time that it uses an unlocked key."""
+    from ape.logging import LogLevel, logger
+
+    level = logger.level
+    logger.set_level(LogLevel.ERROR)
+    try:
+        yield
+    finally:
+        logger.set_level(level)
+
+
+def _refuse_secret(text: str) -> None:
+    """Before any message repeats what the user typed."""
+    if _KEY_OR_PHRASE.search(text):
+        raise GameError(
+            "That looks like a private key or a seed phrase, which no command takes. "
+            "Store it with `ape accounts import ALIAS`, and give the alias."
+        )
 
 
 @cache
@@ -130,6 +170,7 @@ def _test_seed() -> bytes:
 def _load(name: str, *, with_ape: bool) -> Signer:
     if match := _TEST_ACCOUNT.fullmatch(name):
         return dev_account(int(match[1])) if with_ape else dev_key(int(match[1]))
+    _refuse_secret(name)
     from ape import accounts
 
     try:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from eth_utils.crypto import keccak
 
@@ -19,10 +20,19 @@ from offchain.errors import GameError
 from offchain.files import locked
 
 LOCAL = "local"
+MAX_TRANSACTION_GAS = 2**24  # EIP-7825
 
 _DEV_CHAIN_IDS = (31337, 1337)
 _DEV_CLIENTS = ("anvil", "hardhat")
-_MAX_TRANSACTION_GAS = 2**24  # EIP-7825
+_FEE_FIELDS = ("maxFeePerGas", "maxPriorityFeePerGas")
+_NAMES = {
+    1: "Ethereum mainnet",
+    10: "OP mainnet",
+    8453: "Base mainnet",
+    84532: "Base Sepolia",
+    11155111: "Sepolia",
+    11155420: "OP Sepolia",
+}
 
 
 class TimedOutError(GameError):
@@ -81,6 +91,11 @@ class Chain:
             return str(self.chain_id)
         return f"{self.chain_id}-{self.rpc('eth_getBlockByNumber', '0x0', False)['hash'][2:10]}"
 
+    @property
+    def name(self) -> str:
+        known = _NAMES.get(self.chain_id)
+        return f"{known} (chain {self.chain_id})" if known else f"chain {self.chain_id}"
+
     def account(self, choice: AccountChoice = None) -> Signer:
         return find_account(choice, on_dev_chain=self.is_dev, with_ape=self.with_ape)
 
@@ -132,13 +147,30 @@ class Chain:
         with locked(self.home / "locks" / f"{self.key}-{address}.lock"):
             yield
 
-    def sign(self, signer: Signer, call: Call) -> SignedTransaction:
+    def sign(self, signer: Signer, call: Call, nonce: int | None = None) -> SignedTransaction:
+        """At the going fees and, unless it is given, the account's next nonce."""
         sender = str(signer.address)
-        # The margin covers state that changes before the transaction is mined.
-        gas = min(self.estimate(sender, call) * 6 // 5 + 25_000, _MAX_TRANSACTION_GAS)
-        max_fee, tip = self.fees()
+        gas = gas_limit_for(self.estimate(sender, call))
+        nonce = self.nonce(sender) if nonce is None else nonce
+        return self._sign(signer, call, nonce, gas, *self.fees())
+
+    def sign_replacement(
+        self, signer: Signer, call: Call, stuck: dict[str, Any]
+    ) -> SignedTransaction:
+        """Outbids a transaction of the node's pool. They share a nonce, so only one is mined."""
+        nonce, gas = int(stuck["nonce"], 16), int(stuck["gas"], 16)
+        # Nodes ask for a tenth more, on both fees.
+        max_fee, tip = (
+            max(going, int(stuck[field], 16) * 9 // 8 + 1)
+            for going, field in zip(self.fees(), _FEE_FIELDS, strict=True)
+        )
+        return self._sign(signer, call, nonce, gas, max_fee, tip)
+
+    def _sign(
+        self, signer: Signer, call: Call, nonce: int, gas: int, max_fee: int, tip: int
+    ) -> SignedTransaction:
+        sender = str(signer.address)
         self.require_funds(sender, gas * max_fee)
-        nonce = self.nonce(sender)
         fields = {
             **({"to": call.to} if call.to else {}),
             "chainId": self.chain_id,
@@ -148,7 +180,9 @@ class Chain:
             "maxFeePerGas": max_fee,
             "maxPriorityFeePerGas": tip,
         }
-        return SignedTransaction(sign_transaction(signer, fields), sender, nonce)
+        fee = format_ether(gas * max_fee)
+        summary = f"{_describe(call)} on {self.name}, for at most {fee} ETH of gas."
+        return SignedTransaction(sign_transaction(signer, fields, summary), sender, nonce)
 
     def require_funds(self, address: str, wei: int) -> None:
         balance = self.balance(address)
@@ -163,8 +197,13 @@ class Chain:
         try:
             self.rpc("eth_sendRawTransaction", f"0x{signed.raw.hex()}")
         except RpcError:
-            if self.rpc("eth_getTransactionByHash", signed.hash) is None:
+            if self.transaction(signed.hash) is None:
                 raise
+
+    def transaction(self, transaction: str) -> dict[str, Any] | None:
+        """As the node gives it, whether mined or still in its pool."""
+        found: dict[str, Any] | None = self.rpc("eth_getTransactionByHash", transaction)
+        return found
 
     def receipt(self, transaction: str) -> Receipt | None:
         found = self.rpc("eth_getTransactionReceipt", transaction)
@@ -182,7 +221,17 @@ class Chain:
 
     def wait_for_receipt(self, transaction: str) -> Receipt:
         polls = self.poll(f"transaction {transaction} to be mined")
-        return next(receipt for _ in polls if (receipt := self.receipt(transaction)))
+        receipt = next(receipt for _ in polls if (receipt := self.receipt(transaction)))
+        self.wait_until_readable(receipt)
+        return receipt
+
+    def wait_until_readable(self, receipt: Receipt) -> None:
+        """A rollup's receipt can come before its block, as can one from a pool of nodes."""
+        if not self.is_dev:
+            self.wait_for_block(receipt.block)
+
+    def wait_for_block(self, number: int) -> None:
+        self.wait_until(lambda: self.block_number() >= number, f"block {number}")
 
     def wait_for_sent(self, address: str) -> None:
         """Waits for transactions that an interrupted run left in the node's pool."""
@@ -226,6 +275,18 @@ class Chain:
     @property
     def next_block(self) -> str:
         return "pending" if self.is_dev else "latest"
+
+
+def _describe(call: Call) -> str:
+    if call.to is None:
+        return f"Create {call.target.name}"
+    names = {selector: name for (name, _), (selector, _) in call.target.functions.items()}
+    return f"Call {call.target.name}.{names.get(call.data[:4], '?')} at {call.to}"
+
+
+def gas_limit_for(gas: int) -> int:
+    """The margin covers state that changes before the transaction is mined."""
+    return min(gas * 6 // 5 + 25_000, MAX_TRANSACTION_GAS)
 
 
 def format_ether(wei: int) -> str:

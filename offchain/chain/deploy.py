@@ -4,18 +4,21 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from offchain.chain.accounts import AccountChoice, Signer
-from offchain.chain.artifacts import artifact
 from offchain.chain.catalog_file import default_catalog
-from offchain.chain.chain import Chain, Receipt, SignedTransaction
-from offchain.chain.contract import Call, Contract
-from offchain.chain.plan import Step, plan
-from offchain.chain.record import Deployment, StepRecord, read_record, record_path
+from offchain.chain.chain import Chain
+from offchain.chain.joining import require_chain_of, require_genuine
+from offchain.chain.plan import Step
+from offchain.chain.preflight import Quote, preflight
+from offchain.chain.record import Deployment, read_record, record_path
 from offchain.chain.settings import PRESETS, Settings, default_preset
+from offchain.chain.steps import StepTaker
 from offchain.errors import GameError
 from offchain.files import locked
 from offchain.rules.designs import Design
 
 OnStep = Callable[[Step, int, int], None]  # The step, its number and how many there are.
+
+PUBLIC_CONFIRMATIONS = 3
 
 _FRESH = "Use --fresh to deploy a new game; the old record is kept."
 
@@ -27,88 +30,100 @@ def deploy(
     settings: Settings | None = None,
     designs: Sequence[Design] | None = None,
     fresh: bool = False,
+    path: Path | None = None,
+    confirmations: int | None = None,
+    approve: Callable[[Quote], None] = lambda quote: None,
     on_step: OnStep = lambda step, number, total: None,
 ) -> Deployment:
-    """Deploys the game, finishes an interrupted deployment, or returns the one that is there."""
-    signer = chain.account(account)
-    path = record_path(chain)
-    if designs is not None and not any(design.level == 1 for design in designs):
-        raise GameError("The catalog has no level-1 design, so no box could be opened. Add one.")
+    """Deploys the game, finishes an interrupted deployment, or returns the one that is there.
 
+    On a public chain, `approve` sees the checked plan and its cost before anything is signed, and
+    raises to stop there. `path` is the record, if that is not to be the home folder's.
+    """
     with locked(chain.home / "locks" / f"{chain.key}-deploy.lock"):
-        deployment = None if fresh else recorded_on(chain)
-        if deployment is None:
+        deployment = prepare(
+            chain, account, settings=settings, designs=designs, fresh=fresh, path=path
+        )
+        if deployment.complete:
+            return deployment
+        if not chain.is_dev:
+            approve(preflight(chain, deployment))
+        path = path or record_path(chain)
+        if not deployment.steps:
             _set_aside(path)
-            deployment = Deployment(
-                chain_id=chain.chain_id,
-                deployer=signer.address,
-                settings=settings or PRESETS[default_preset(on_dev_chain=chain.is_dev)],
-                first_block=chain.block_number(),
-                designs=list(default_catalog() if designs is None else designs),
-            )
-        _require_same_game(deployment, settings, designs)
-        if not deployment.complete:
-            _require_resumable(deployment, signer)
-            steps = plan(deployment.deployer, deployment.settings, deployment.designs)
-            for number, step in enumerate(steps, start=1):
-                on_step(step, number, len(steps))
-                _take(step, chain, signer, deployment)
-            deployment.complete = True
-            deployment.save(path)
+        if confirmations is None:
+            confirmations = 1 if chain.is_dev else PUBLIC_CONFIRMATIONS
+        _run(StepTaker(chain, chain.account(account), deployment, path), confirmations, on_step)
         return deployment
 
 
-def recorded_on(chain: Chain) -> Deployment | None:
-    """The recorded deployment, whole or not, if the chain still has it."""
-    path = record_path(chain)
-    deployment = read_record(path) if path.exists() else None
-    return deployment if deployment and deployment.is_on(chain) else None
+def prepare(
+    chain: Chain,
+    account: AccountChoice = None,
+    *,
+    settings: Settings | None = None,
+    designs: Sequence[Design] | None = None,
+    fresh: bool = False,
+    path: Path | None = None,
+) -> Deployment:
+    """The deployment that `deploy` would return, finish or begin. Nothing is sent or saved."""
+    if designs is not None and not any(design.level == 1 for design in designs):
+        raise GameError("The catalog has no level-1 design, so no box could be opened. Add one.")
+    if earlier := None if fresh else recorded_on(chain, path):
+        _require_same_game(earlier, settings, designs)
+        if not earlier.complete:
+            _require_resumable(earlier, chain.account(account))
+        return earlier
+
+    wanted = Deployment(
+        chain_id=chain.chain_id,
+        deployer=chain.account(account).address,
+        settings=settings or PRESETS[default_preset(on_dev_chain=chain.is_dev)],
+        first_block=chain.block_number(),
+        designs=list(default_catalog() if designs is None else designs),
+    )
+    return _interrupted_start_of(wanted, chain, path or record_path(chain)) or wanted
 
 
-def _take(step: Step, chain: Chain, signer: Signer, deployment: Deployment) -> None:
-    record = deployment.steps.get(step.name)
-    if record and record.unconfirmed is None:
-        return
-
-    with chain.sending_as(signer.address):
-        receipt = _finish_earlier_attempt(chain, signer, record) if record else None
-        if record is None or receipt is None:
-            call = _call_of(step, chain, deployment)
-            signed = chain.sign(signer, call)
-            record = deployment.steps[step.name] = StepRecord(
-                transaction=signed.hash, nonce=signed.nonce, unconfirmed=signed.raw.hex()
-            )
-            deployment.fingerprints[step.contract] = call.target.fingerprint
-            deployment.save(record_path(chain))
-            chain.broadcast(signed)
-            receipt = chain.wait_for_receipt(signed.hash)
-    if not receipt.succeeded:
-        raise GameError(f"{step.name} failed in transaction {receipt.transaction}. Run it again.")
-
-    chain.checkpoint()  # First, so that the record is never ahead of the chain.
-    record.unconfirmed, record.block, record.gas_used = None, receipt.block, receipt.gas_used
-    if receipt.created:
-        deployment.contracts[step.contract] = receipt.created
-    deployment.save(record_path(chain))
+def recorded_on(chain: Chain, path: Path | None = None) -> Deployment | None:
+    """The recorded deployment, whole or not. None too if a development chain has been reset."""
+    file = path or record_path(chain)
+    if not file.exists():
+        return None
+    deployment = read_record(file)
+    if path:
+        require_chain_of(deployment, chain)
+        if deployment.complete:
+            require_genuine(deployment, chain)
+    if deployment.is_on(chain):
+        return deployment
+    if chain.is_dev:
+        return None
+    if deployment.complete:
+        # A node that is still syncing must not cost the user a second game.
+        raise GameError(f"The node has no contracts where {file} says. Try another RPC. {_FRESH}")
+    return deployment
 
 
-def _finish_earlier_attempt(chain: Chain, signer: Signer, record: StepRecord) -> Receipt | None:
-    """The receipt of the stored transaction, or None if it failed or can never be mined."""
-    nonce_is_free = chain.nonce(signer.address, "latest") <= record.nonce
-    receipt = chain.receipt(record.transaction)
-    if receipt is None and nonce_is_free:
-        raw = bytes.fromhex(record.unconfirmed or "")
-        chain.broadcast(SignedTransaction(raw, signer.address, record.nonce))
-        receipt = chain.wait_for_receipt(record.transaction)
-    return receipt if receipt and receipt.succeeded else None
+def _run(taker: StepTaker, confirmations: int, on_step: OnStep) -> None:
+    """Nonces keep the steps in order through a reorganisation, so only the last one must age."""
+    steps = taker.deployment.plan()
+    with taker.chain.sending_as(taker.signer.address):
+        for number, step in enumerate(steps, start=1):
+            on_step(step, number, len(steps))
+            taker.take(step)
+    taker.confirm(confirmations)
 
 
-def _call_of(step: Step, chain: Chain, deployment: Deployment) -> Call:
-    arguments = step.arguments(deployment.contracts)
-    if step.function is None:
-        return Call.creating(artifact(step.contract), *arguments)
-    contract = Contract(artifact(step.contract), deployment.contracts[step.contract], chain.rpc)
-    return contract.call(step.function, *arguments)
+def _interrupted_start_of(wanted: Deployment, chain: Chain, path: Path) -> Deployment | None:
+    """So that a killed `deploy --fresh`, run again as it was, does not start a third game."""
+    try:
+        found = read_record(path)
+    except GameError:
+        return None
+    traits = {"chain_id", "deployer", "settings", "designs", "complete"}
+    same = found.model_dump(include=traits) == wanted.model_dump(include=traits)
+    return found if same and found.is_on(chain) and not found.changed_contracts() else None
 
 
 def _require_same_game(

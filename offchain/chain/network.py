@@ -1,37 +1,56 @@
-"""From a `--network` choice to a connected chain, with Ape attached to it."""
+"""From a `--network` choice to a connected chain, with Ape attached to it if that is wanted."""
 
+import logging
+import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from offchain.chain.anvil import temporary_anvil
 from offchain.chain.chain import LOCAL, Chain
 from offchain.chain.home import home
 from offchain.chain.local_node import LocalNode
-from offchain.chain.rpc import Rpc, redact
+from offchain.chain.rpc import Rpc, redact, without_secrets
 from offchain.errors import GameError
 
-_URL_SCHEMES = ("http://", "https://")
+URL_VARIABLE = "WEB3_PROVIDER_URI"  # Ape's own.
+
+_CHOICE = re.compile(r"(?P<name>[\w-]{0,30}(:[\w-]{0,30}){0,2}?)(:?(?P<url>https?://.*))?", re.I)
 _FIRST_ANSWER_SECONDS = 10
+_APE_LOGGERS = ("ape", "web3.RequestManager", "web3.providers.HTTPProvider")
+
+
+@dataclass(frozen=True)
+class _Target:
+    choice: str  # For Ape.
+    url: str | None  # None if only a provider plugin knows it.
+    name: str = ""
+    chain_id: int | None = None  # What the name stands for.
 
 
 @contextmanager
 def open_chain(network: str | None = None, *, with_ape: bool = True) -> Iterator[Chain]:
     """`network` is an Ape network choice, an RPC URL, or None for the lasting local chain.
 
-    Ape takes seconds to load. Without `with_ape`, it is loaded only to resolve a network choice.
+    Without `with_ape`, Ape connects only where a provider plugin must supply the URL. Its accounts
+    sign all the same.
     """
     with ExitStack() as stack:
         node = LocalNode(home()) if network in (None, LOCAL) else None
-        choice = stack.enter_context(node.running()).url if node else str(network)
-        if url := _url_in(choice):
-            # Ape would wait half an hour for a node that never answers.
-            Rpc(url, timeout=_FIRST_ANSWER_SECONDS)("eth_chainId")
-        with_ape = with_ape or choice != url
-        rpc = Rpc(stack.enter_context(_ape_on(choice)) if with_ape else choice)
-        chain = Chain(rpc, home(), checkpoint=node.checkpoint if node else None)
-        chain.with_ape = with_ape
+        target = _resolve(stack.enter_context(node.running()).url if node else str(network).strip())
+        url = target.url
+        if url:
+            # Before Ape, which would wait half an hour for a node that never answers.
+            _require_chain(Rpc(url, timeout=_FIRST_ANSWER_SECONDS).number("eth_chainId"), target)
+        if with_ape or url is None:
+            url = stack.enter_context(_ape_on(target))
+        chain = Chain(Rpc(url), home(), checkpoint=node.checkpoint if node else None)
+        _require_chain(chain.chain_id, target)
+        chain.with_ape = with_ape or target.url is None
         yield chain
 
 
@@ -42,37 +61,95 @@ def throwaway_chain(*anvil_flags: str) -> Iterator[Chain]:
         yield Chain(Rpc(anvil.url), Path(folder))
 
 
-def _url_in(network: str) -> str | None:
+def _resolve(network: str) -> _Target:
     """Ape also takes a URL in a choice's last place, as in `ethereum:sepolia:https://...`."""
-    starts = [network.find(scheme) for scheme in _URL_SCHEMES if scheme in network]
-    if not starts and "://" in network:
-        raise GameError(f"{redact(network)} is not an http:// or https:// RPC URL.")
-    return network[min(starts) :] if starts else None
+    match = _CHOICE.fullmatch(network)
+    if match is None or not network:
+        # It may hold a token, so it is not repeated.
+        raise GameError(
+            "--network is not an http:// or https:// RPC URL, nor a choice in `ape networks list`."
+        )
+    name, url = match["name"], match["url"]
+    if not name:
+        return _Target(network, url)
+
+    from ape import networks
+
+    with _ape_errors(name, url):
+        provider = networks.get_provider_from_choice(network)
+        named = provider.network
+        chain_id = None if named.is_dev or named.is_adhoc else named.chain_id
+    if url is None and provider.name == "node" and not named.is_dev:
+        url = _configured_url(provider)
+        network = f"{named.choice}:{url}"
+    return _Target(network, url, name, chain_id)
+
+
+def _configured_url(provider: Any) -> str:
+    """Left to itself, Ape would pick a stranger's public RPC at random, on each run."""
+    network = provider.network
+    own = (provider.settings.get(network.ecosystem.name) or {}).get(network.name) or {}
+    found = [where.get(key) for where in (own, provider.settings) for key in ("http_uri", "uri")]
+    for url in (*found, os.environ.get(URL_VARIABLE)):
+        if str(url).startswith(("http://", "https://")):
+            return str(url).strip()
+    raise GameError(
+        f"{network.choice} has no RPC URL. Give one as --network {network.choice}:https://..., "
+        f"in {URL_VARIABLE}, or under `node` in ape-config.yaml."
+    )
+
+
+def _require_chain(chain_id: int, target: _Target) -> None:
+    if target.chain_id not in (None, chain_id):
+        raise GameError(
+            f"{target.name} is chain {target.chain_id}, but its RPC serves chain {chain_id}. "
+            "Check the URL."
+        )
 
 
 @contextmanager
-def _ape_on(network: str) -> Iterator[str]:
+def _ape_on(target: _Target) -> Iterator[str]:
     """Makes the network Ape's active one, and yields its RPC URL."""
     from ape import networks
-    from ape.exceptions import ApeException
     from ape.logging import LogLevel, logger
 
-    url = _url_in(network)
     with ExitStack() as stack:
-        try:
-            # Ape logs to stdout, and its messages can hold the URL's token.
-            with logger.at_level(LogLevel.ERROR):
-                context = networks.parse_network_choice(network)
-                provider = stack.enter_context(context)
-        except (ApeException, OSError) as error:
-            if url:
-                raise GameError(f"Ape cannot use {redact(url)} as that network.") from None
-            cause = type(error).__name__ if "://" in str(error) else " ".join(str(error).split())
-            raise GameError(
-                f"Cannot connect to {network!r} ({cause}). "
-                "Give an RPC URL, or a choice from `ape networks list`."
-            ) from None
-        url = url or provider.http_uri
+        # Ape logs to stdout, and a plugin's URL is not known yet, so it cannot be hidden.
+        with logger.at_level(LogLevel.ERROR), _ape_errors(target.name, target.url):
+            provider = stack.enter_context(networks.parse_network_choice(target.choice))
+        url = target.url or provider.http_uri
         if url is None:
-            raise GameError(f"{network!r} has no RPC URL. Leave out --network for a local anvil.")
+            raise GameError(f"{target.name} has no RPC URL. Leave out --network for a local anvil.")
+        stack.enter_context(_hidden_from_logs(url))
         yield url
+
+
+@contextmanager
+def _ape_errors(name: str, url: str | None) -> Iterator[None]:
+    from ape.exceptions import ApeException
+    from web3.exceptions import Web3Exception
+
+    try:
+        yield
+    except (ApeException, Web3Exception, OSError) as error:
+        text = " ".join(str(error).split())
+        cause = type(error).__name__ if "/" in text else without_secrets(text, url or "")
+        raise GameError(
+            f"Ape cannot use {name or redact(url or '')} ({cause}). "
+            "Give an RPC URL, or a choice from `ape networks list`."
+        ) from None
+
+
+@contextmanager
+def _hidden_from_logs(url: str) -> Iterator[None]:
+    """Ape hides a URL's path in some of its messages, and its query in none."""
+
+    def hide(record: logging.LogRecord) -> bool:
+        record.msg, record.args = without_secrets(record.getMessage(), url), None
+        return True
+
+    with ExitStack() as stack:
+        for log in map(logging.getLogger, _APE_LOGGERS):
+            log.addFilter(hide)
+            stack.callback(log.removeFilter, hide)
+        yield

@@ -4,17 +4,20 @@ Ape's own transport waits 30 minutes for an answer and puts the whole URL, token
 errors, so the client's traffic goes through here.
 """
 
+import re
 import threading
 import time
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import requests
 
 from offchain.errors import GameError
 
 _RETRY_DELAYS = (0.1, 0.3, 0.6, 1.0)
-_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+_SHORTEST_SECRET = 8
+_PASSING_STATUSES = {408, 500, 502, 503, 504}
+_THROTTLED = re.compile(r"rate.?limit|too many requests|per second", re.IGNORECASE)
 
 
 class UnreachableError(GameError):
@@ -35,9 +38,21 @@ def redact(url: str) -> str:
     """Scheme, host and port only: providers put tokens in the path, the query or the user name."""
     try:
         parts = urlsplit(url)
+        _ = parts.port  # Raises if a slash in a password has cut the host off.
     except ValueError:
         return "that URL"
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+def without_secrets(text: str, url: str) -> str:
+    """Somebody else's message, less every part of the URL that is long enough to be a token."""
+    parts = urlsplit(url)
+    values = [pair.split("=", 1)[-1] for pair in parts.query.split("&")]
+    pieces = (*parts.path.split("/"), *values, parts.username or "", parts.password or "")
+    for secret in sorted({*pieces, *map(unquote, pieces)}, key=len, reverse=True):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, "***")
+    return text
 
 
 class Rpc:
@@ -55,11 +70,17 @@ class Rpc:
         if error is None:
             return reply["result"]
         details = error if isinstance(error, dict) else {"message": error}
-        reason = self._without_secrets(str(details.get("message")))
+        reason = without_secrets(str(details.get("message")), self.url)
         raise RpcError(method, details.get("code", 0), reason, details.get("data"))
 
     def number(self, method: str, *params: Any) -> int:
-        return int(self(method, *params), 16)
+        answer = self(method, *params)
+        try:
+            return int(answer, 16)
+        except (TypeError, ValueError):
+            raise UnreachableError(
+                f"The RPC at {redact(self.url)} gave no number for {method}. Check --network."
+            ) from None
 
     def _post(self, request: dict[str, Any]) -> dict[str, Any]:
         for delay in (*_RETRY_DELAYS, 0):
@@ -72,11 +93,14 @@ class Rpc:
                 problem = "cannot be reached"
             else:
                 reply = _json_rpc_reply(response)
-                if reply is not None and response.status_code != 429:
+                if response.status_code == 429 or _is_throttled(reply):
+                    problem = "keeps refusing requests as too many"
+                elif reply is not None:
                     return reply
-                problem = f"answered HTTP {response.status_code}, not JSON-RPC"
-                if response.status_code not in _PASSING_STATUSES:
-                    break
+                else:
+                    problem = f"answered HTTP {response.status_code}, not JSON-RPC"
+                    if response.status_code not in _PASSING_STATUSES:
+                        break
             time.sleep(delay)
         raise UnreachableError(
             f"The RPC at {redact(self.url)} {problem}. Check --network, and that the node is up."
@@ -90,13 +114,10 @@ class Rpc:
             session.trust_env = urlsplit(self.url).hostname not in ("127.0.0.1", "localhost", "::1")
         return session
 
-    def _without_secrets(self, text: str) -> str:
-        parts = urlsplit(self.url)
-        values = [pair.rpartition("=")[2] for pair in parts.query.split("&")]
-        for secret in (*parts.path.split("/"), *values, parts.password or ""):
-            if len(secret) >= 8:
-                text = text.replace(secret, "***")
-        return text
+
+def _is_throttled(reply: dict[str, Any] | None) -> bool:
+    """Some providers say so in an ordinary error, under HTTP 200."""
+    return reply is not None and bool(_THROTTLED.search(str(reply.get("error"))))
 
 
 def _json_rpc_reply(response: requests.Response) -> dict[str, Any] | None:

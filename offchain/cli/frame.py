@@ -10,6 +10,7 @@ import json
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext, redirect_stdout
+from pathlib import Path
 from typing import Any, NoReturn
 
 import click
@@ -22,6 +23,14 @@ Document = dict[str, Any]
 Body = Callable[..., Document]
 
 _OPTIONS = "memebeasts.options"
+
+
+class FailedWithReportError(GameError):
+    """A failure whose findings `--json` still prints."""
+
+    def __init__(self, message: str, document: Document) -> None:
+        super().__init__(message)
+        self.document = document
 
 
 def shared_option(*names: str, **attributes: Any) -> Callable[[Any], Any]:
@@ -45,6 +54,12 @@ _CHAIN_OPTIONS = (
         "--account",
         metavar="ALIAS",
         help="An Ape alias, or TEST::N on a development chain.  [default there: TEST::0]",
+    ),
+    shared_option(
+        "--deployment",
+        metavar="FILE",
+        type=click.Path(path_type=Path),
+        help="The record of the game to use.  [default: the one deployed from here]",
     ),
     shared_option("--yes", "-y", is_flag=True, help="Ask no questions."),
 )
@@ -81,6 +96,8 @@ def _run(body: Body, options: dict[str, Any], arguments: dict[str, Any]) -> None
             _silence_ape(stack)
             document = body(Session(options, stack), **arguments)
     except GameError as error:
+        if isinstance(error, FailedWithReportError) and options.get("json"):
+            click.echo(json.dumps(error.document, indent=2))
         _fail(str(error))
     except (EOFError, click.Abort):
         _fail("A question went unanswered. Run it in a terminal, or pass --yes.")

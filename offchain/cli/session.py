@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console, RenderableType
@@ -24,6 +25,7 @@ class Session:
         self.options = options
         self.json = bool(options.get("json"))
         self.yes = bool(options.get("yes"))
+        self.deployment_file: Path | None = options.get("deployment")
         self.stack = stack
         # Markup is off, so that no title or nickname can be read as a style. Use rich's `Text`.
         plain: dict[str, Any] = {"markup": False, "highlight": False, "emoji": False}
@@ -32,17 +34,16 @@ class Session:
 
     @cached_property
     def chain(self) -> "Chain":
-        from offchain.chain.accounts import is_alias
         from offchain.chain.network import open_chain
 
-        with_ape = is_alias(self.options.get("account"))
-        return self.stack.enter_context(open_chain(self.options.get("network"), with_ape=with_ape))
+        return self.stack.enter_context(open_chain(self.options.get("network"), with_ape=False))
 
     @cached_property
     def client(self) -> "Client":
         from offchain.chain.client import Client
+        from offchain.chain.joining import deployment_to_join
 
-        return Client.join(self.chain)
+        return Client(self.chain, deployment_to_join(self.chain, self.deployment_file))
 
     @cached_property
     def account(self) -> "Signer":

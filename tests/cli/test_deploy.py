@@ -4,6 +4,7 @@ import pytest
 
 from offchain.chain.record import read_record, record_path
 from tests.support.commands import Commands
+from tests.support.rehearsal import rehearsal
 
 SMALL_CATALOG = "title,level,top,right,bottom,left\nOnly One,1,1,2,3,A\n"
 
@@ -71,3 +72,22 @@ def test_dead_rpc_is_named_without_its_token(home):
 )
 def test_unknown_network_is_named(home, network, cause):
     assert cause in Commands("--network", network).error("mint")
+
+
+def test_dry_run_prices_the_plan_and_sends_nothing(run, game, catalog):
+    block, record = game.chain.block_number(), record_path(game.chain).read_text()
+    quote = run.json("deploy", "--fresh", "--dry-run", "--catalog", catalog)["quote"]
+    assert quote["steps"][0] == {
+        "name": "Forwarder",
+        "gas": game.deployment.steps["Forwarder"].gas_used,
+    }
+    assert (game.chain.block_number(), record_path(game.chain).read_text()) == (block, record)
+
+
+def test_declined_plan_on_a_public_chain_spends_nothing(home, tmp_path, catalog, monkeypatch):
+    with rehearsal(tmp_path, drop_every=0) as testnet:
+        key = testnet.key()
+        monkeypatch.setattr("offchain.chain.accounts._load", lambda name, with_ape: key)
+        run = Commands("--network", testnet.url, "--account", "host", "--catalog", catalog)
+        assert "Cancelled" in run.error("deploy", input="n\n")
+        assert testnet.node.nonce(key.address) == 0

@@ -1,14 +1,16 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from offchain.cli.frame import Document, on_chain
 from offchain.cli.session import Session
 from offchain.cli.views.cards import plain_table
+from offchain.text import plural
 
 if TYPE_CHECKING:
     from offchain.chain.plan import Step
+    from offchain.chain.preflight import Quote
     from offchain.chain.settings import Settings
 
 
@@ -33,6 +35,22 @@ if TYPE_CHECKING:
     help="A CSV catalog to use in place of the default one.",
 )
 @click.option("--fresh", is_flag=True, help="Deploy a new game even if there is one.")
+@click.option(
+    "--confirmations",
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    help="Blocks that must hold the last step, its own included.  "
+    "[default: 1 on a development chain, else 3]",
+)
+@click.option(
+    "--timeout",
+    type=click.IntRange(1, 86400),
+    default=300,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for each transaction or block.",
+)
+@click.option("--dry-run", is_flag=True, help="Check, show the plan and its cost, and stop.")
 @on_chain
 def command(
     session: Session,
@@ -40,31 +58,56 @@ def command(
     settings_file: Path | None,
     catalog_file: Path | None,
     fresh: bool,
+    confirmations: int | None,
+    timeout: int,
+    dry_run: bool,
 ) -> Document:
-    """Deploy the game, or finish an interrupted deployment."""
+    """Deploy the game, or finish an interrupted deployment.
+
+    On a public chain it first shows the plan and its cost. --deployment names the record to write.
+    """
+    from offchain.chain.accounts import sign_without_asking
     from offchain.chain.catalog_file import read_catalog
-    from offchain.chain.deploy import deploy, recorded_on
+    from offchain.chain.deploy import deploy, prepare
+    from offchain.chain.preflight import preflight
     from offchain.chain.record import record_path
+    from offchain.cli.views.quote import quote_json, quote_view
 
     designs = read_catalog(catalog_file) if catalog_file else None
     settings = _chosen_settings(session, preset, settings_file)
-    chain = session.chain
-    before = None if fresh else recorded_on(chain)
-    already_there = before is not None and before.complete
+    chain, alias, path = session.chain, session.options.get("account"), session.deployment_file
+    chain.timeout = timeout
+    game: dict[str, Any] = {"settings": settings, "designs": designs, "fresh": fresh, "path": path}
+    deployment = prepare(chain, alias, **game)
+    already_there = deployment.complete
+    if dry_run and not already_there:
+        quote = preflight(chain, deployment)
+        session.show(*quote_view(quote, chain), "This was a dry run: nothing was sent.")
+        return {"chain_id": chain.chain_id, "contracts": {}, "quote": quote_json(quote)}
+
+    def approve(quote: "Quote") -> None:
+        session.preview(*quote_view(quote, chain))
+        session.confirm(f"Send {plural(len(quote.charges), 'transaction')} on {chain.name}?")
+        sign_without_asking(account)  # The one answer covers them all.
 
     def announce(step: "Step", number: int, total: int) -> None:
         if not session.json:
             session.stderr.print(f"[{number}/{total}] {step.name}", style="dim")
 
-    deployment = deploy(
-        chain, session.account, settings=settings, designs=designs, fresh=fresh, on_step=announce
-    )
+    if not already_there:
+        account = session.account if chain.is_dev else chain.account(alias)
+        deployment = deploy(
+            chain, account, **game, confirmations=confirmations, approve=approve, on_step=announce
+        )
 
+    record = path or record_path(chain)
     table = plain_table("Contract", "Address")
     for name, address in deployment.contracts.items():
         table.add_row(name, address)
     outcome = "Already deployed, so nothing changed" if already_there else "Deployed"
-    session.show(table, f"{outcome}. Chain {chain.chain_id}; record in {record_path(chain)}")
+    session.show(table, f"{outcome}. Chain {chain.chain_id}; record in {record}")
+    if not chain.is_dev:
+        session.show("Players join with that file and --deployment. Next: verify, then doctor.")
     changed = deployment.changed_contracts()
     if changed:
         session.note(
@@ -75,7 +118,7 @@ def command(
         "chain_id": deployment.chain_id,
         "contracts": deployment.contracts,
         "settings": deployment.settings.model_dump(),
-        "record": str(record_path(chain)),
+        "record": str(record),
         "already_deployed": already_there,
         "changed_contracts": changed,
     }

@@ -1,0 +1,138 @@
+"""What is checked and priced before a deployment spends anything."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from eth_abi.abi import encode
+from eth_utils.crypto import keccak
+
+from offchain.chain.artifacts import artifact
+from offchain.chain.chain import Chain, format_ether, gas_limit_for
+from offchain.chain.dry_run import dry_run
+from offchain.chain.plan import Step
+from offchain.chain.record import Deployment
+from offchain.chain.rpc import RpcError
+from offchain.errors import GameError
+
+MAX_CODE_BYTES = 24_576  # EIP-170
+MAX_CREATION_BYTES = 49_152  # EIP-3860
+HISTORY = "0x0000F90827F1C53a10cb7A02335B175320002935"  # EIP-2935
+L1_FEE_ORACLE = "0x420000000000000000000000000000000000000F"  # On OP Stack chains, such as Base.
+ARBITRUM_SYSTEM = "0x0000000000000000000000000000000000000064"
+
+
+@dataclass(frozen=True)
+class Charge:
+    step: Step
+    gas: int
+    l1_fee: int  # What a rollup charges, in wei, for posting the transaction to Ethereum.
+
+
+@dataclass(frozen=True)
+class Quote:
+    """The steps that are left, at the going fees. Amounts are in wei."""
+
+    deployment: Deployment
+    charges: list[Charge]
+    price: int
+    max_fee: int
+    balance: int
+
+    def cost_of(self, charge: Charge) -> int:
+        return charge.gas * self.price + charge.l1_fee
+
+    @property
+    def gas(self) -> int:
+        return sum(charge.gas for charge in self.charges)
+
+    @property
+    def l1_fee(self) -> int:
+        return sum(charge.l1_fee for charge in self.charges)
+
+    @property
+    def cost(self) -> int:
+        return self.gas * self.price + self.l1_fee
+
+    @property
+    def needed(self) -> int:
+        """More than the cost: a node wants each transaction's ceiling in hand when it is sent."""
+        spent = needed = 0
+        for charge in self.charges:
+            needed = max(needed, spent + gas_limit_for(charge.gas) * self.max_fee + charge.l1_fee)
+            spent += self.cost_of(charge)
+        return needed
+
+
+def preflight(chain: Chain, deployment: Deployment) -> Quote:
+    """Raises unless the chain can hold the game and the deployer can pay for all of it."""
+    require_sizes_fit(deployment.plan())
+    if deployment.settings.entropy == "blockhash":
+        require_block_hashes(chain)
+    quote = _quote(chain, deployment)
+    block_gas = int(chain.rpc("eth_getBlockByNumber", "latest", False)["gasLimit"], 16)
+    for charge in quote.charges:
+        if gas_limit_for(charge.gas) > block_gas:
+            raise GameError(
+                f"{charge.step.name} needs a limit of {gas_limit_for(charge.gas):,} gas, but a "
+                f"block of {chain.name} holds {block_gas:,}. Choose another --network."
+            )
+    if quote.balance < quote.needed:
+        raise GameError(
+            f"Insufficient funds: {deployment.deployer} has {format_ether(quote.balance)} ETH on "
+            f"{chain.name}. Deploying costs about {format_ether(quote.cost)} ETH and needs "
+            f"{format_ether(quote.needed)} ETH in hand. Fund it, or wait for lower fees."
+        )
+    return quote
+
+
+def require_sizes_fit(steps: Sequence[Step]) -> None:
+    for built in (artifact(step.contract) for step in steps):
+        for code, limit in ((built.runtime, MAX_CODE_BYTES), (built.bytecode, MAX_CREATION_BYTES)):
+            if len(code) > limit:
+                raise GameError(
+                    f"{built.name} has {len(code):,} bytes of code, and a chain takes {limit:,}. "
+                    "Make it smaller."
+                )
+
+
+def require_block_hashes(chain: Chain) -> None:
+    """Without them every request would wait for ever, having spent what it costs."""
+    way_out = "Deploy with a settings file that says `entropy: drand`."
+    if chain.code(ARBITRUM_SYSTEM):
+        raise GameError(f"Block hashes are not random on Arbitrum chains. {way_out}")
+    if not _has_history(chain):
+        raise GameError(f"There is no EIP-2935 block hash history on {chain.name}. {way_out}")
+
+
+def _has_history(chain: Chain) -> bool:
+    """The contract can be there before the fork that fills it, so it is asked for a known hash."""
+    number = chain.block_number() - 2  # A pool's next node may be a block behind.
+    if number < 0:
+        return bool(chain.code(HISTORY))
+    known = chain.rpc("eth_getBlockByNumber", hex(number), False)["hash"]
+    try:
+        answer = chain.rpc("eth_call", {"to": HISTORY, "data": f"0x{number:064x}"}, "latest")
+    except RpcError:
+        return False
+    return bool(answer == known)
+
+
+def _quote(chain: Chain, deployment: Deployment) -> Quote:
+    mined = {name for name, record in deployment.steps.items() if record.block is not None}
+    left = [step for step in deployment.plan() if step.name not in mined]
+    is_rollup = bool(chain.code(L1_FEE_ORACLE))
+    with dry_run(deployment) as trial:
+        data = {step.name: trial.deployment.call_of(step).data for step in left}
+    charges = [
+        Charge(step, trial.gas[step.name], _l1_fee(chain, data[step.name]) if is_rollup else 0)
+        for step in left
+    ]
+    max_fee, tip = chain.fees()
+    price = (max_fee + tip) // 2  # The ceiling allows for twice the base fee.
+    return Quote(deployment, charges, price, max_fee, chain.balance(deployment.deployer))
+
+
+def _l1_fee(chain: Chain, data: bytes) -> int:
+    question = keccak(text="getL1Fee(bytes)")[:4] + encode(["bytes"], [data])
+    request = {"to": L1_FEE_ORACLE, "data": f"0x{question.hex()}"}
+    return chain.rpc.number("eth_call", request, "latest")
