@@ -14,7 +14,7 @@ def play(table: Table, match: Match, saved: Match | None) -> Document:
     """`match` is at its start. A `saved` game of the same deal is finished, if it can be won."""
     session = table.session
     if saved and saved.unwinnable and sorted(saved.hand) == sorted(match.hand):
-        session.note("This hand cannot win the open deal, so you get a new one.")
+        session.note("This hand cannot win the open deal, so it takes a new one.")
         match, saved = table.start(table.new_deal(match.dealt.level), match.hand), None
     with session.progress("Looking for a winning line"):
         match = (saved and _won(saved)) or _solved(match)

@@ -80,6 +80,9 @@ class Sitting:
                 typed = self._session.ask("Your move (card, cell):").lower()
             except EOFError:
                 raise GameError(f"The input ended before the game did. {_RESUME}") from None
+            except KeyboardInterrupt:
+                self._session.stderr.print()  # Off the prompt's line.
+                raise
             if typed in _QUIT or typed == "resign":
                 return match, typed == "resign"
             if typed in ("h", "help", "?"):

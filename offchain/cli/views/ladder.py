@@ -125,10 +125,12 @@ def prize(win: "Win", balance: int) -> Text:
 
 
 def _hand(game: Game, player: int) -> list[Text]:
-    """The lines of a hand with its cards pushed together, to fit beside the board."""
-    lines = duel.hand(game, player).split()
-    step = (len(lines[0]) + 1) // HAND_SIZE
-    return [
-        Text().join(line[start : start + step - 1] for start in range(0, len(line), step))
-        for line in lines
-    ]
+    """The lines of a hand, pushed together to fit beside the board, and blank where played."""
+    lines, held = duel.hand(game, player).split(), game.unplayed(player)
+    width = len(lines[0]) // HAND_SIZE
+
+    def piece(line: Text, index: int) -> Text:
+        start = index * (width + 1)
+        return line[start : start + width] if index in held else Text(" " * width)
+
+    return [Text().join(piece(line, index) for index in range(HAND_SIZE)) for line in lines]
