@@ -3,7 +3,8 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/node_modules/.bin:$(PATH)
 SOLIDITY := "contracts/**/*.sol"
 
-.PHONY: setup build demo test test-deep bench lint format lock
+.PHONY: setup build play demo test test-deep bench bench-load lint check-built check-package \
+	format lock
 
 setup: .venv/.installed node_modules/.installed
 	@$(BIN)/python -m tools.install_toolchain
@@ -22,6 +23,9 @@ node_modules/.installed: package-lock.json
 build: setup
 	@$(BIN)/python -m tools.build
 
+play: setup
+	@$(BIN)/memebeasts serve
+
 demo: setup
 	@$(BIN)/memebeasts demo
 
@@ -34,12 +38,21 @@ test-deep: build
 bench: build
 	$(BIN)/python -m bench
 
+bench-load: build
+	$(BIN)/python -m bench load
+
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	npx solhint --disc --noPoster --max-warnings 0 $(SOLIDITY)
 	npx prettier --check $(SOLIDITY)
+
+check-built: setup
+	$(BIN)/python -m tools.build --check
+
+check-package: setup
+	$(BIN)/python -m tools.check_package
 
 format: setup
 	$(BIN)/ruff check --fix-only --quiet .

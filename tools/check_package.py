@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import urllib.request
 from pathlib import Path
 
 from tools import ROOT
@@ -38,6 +39,25 @@ def _check(source: str, folder: Path, cache: Path) -> None:
     demo = subprocess.check_output([command, "demo", "--json"], cwd=folder, env=environment)
     if json.loads(demo)["minting"]["won"][0]["level"] != 2:
         sys.exit("The installed demo did not burn three cards for a better one.")
+
+    serve = [str(command), "serve", "--json", "--port", "0"]
+    with subprocess.Popen(serve, cwd=folder, env=environment, stdout=subprocess.PIPE) as server:
+        try:
+            assert server.stdout is not None
+            _check_page(json.loads(server.stdout.readline())["url"])
+        finally:
+            server.terminate()
+
+
+def _check_page(url: str) -> None:
+    """Every file of the page is served, as the checkout has it, and so is the API."""
+    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+    static = ROOT / "offchain" / "web" / "static"
+    for path in filter(Path.is_file, static.rglob("*")):
+        if fetch(f"{url}/{path.relative_to(static)}").read() != path.read_bytes():
+            sys.exit(f"The installed package serves another {path.name}.")
+    if not json.load(fetch(f"{url}/api/catalog")):
+        sys.exit("The installed package serves an empty catalog.")
 
 
 def _run(*command: str | Path, cwd: Path | None = None) -> None:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from offchain.chain.abi import ZERO_ADDRESS
 from offchain.chain.packing import unpack_request
+from offchain.chain.territory import move_from
 from offchain.services.index.indexer import Happening
 
 Topic = Literal["map", "market", "catalog", "everything"]
@@ -31,6 +32,7 @@ class Update(BaseModel):
     block: int
     topics: list[Topic]
     players: list[str] = Field(default=[], description="Whose cards, coin or ladder changed.")
+    movers: list[str] = Field(default=[], description="Who placed a card on the map.")
 
 
 def update_of(block: int, happenings: Sequence[Happening] | None) -> Update:
@@ -45,7 +47,10 @@ def update_of(block: int, happenings: Sequence[Happening] | None) -> Update:
         is_mint = event.values.get("from") == ZERO_ADDRESS
         if name == "Cards" and event.name in ("Transfer", "MetadataUpdate") and not is_mint:
             topics |= {"map", "market"}  # The card may hold a cell, or stand in a deal.
-    return Update(block=block, topics=sorted(topics), players=sorted(players - {ZERO_ADDRESS}))
+    placements = (event for _, event in happenings if event.name in ("Placed", "Fought"))
+    movers = [move_from(event).player for event in placements]
+    players.discard(ZERO_ADDRESS)
+    return Update(block=block, topics=sorted(topics), players=sorted(players), movers=movers)
 
 
 def _is_address(text: str) -> bool:

@@ -17,14 +17,18 @@ _NUMBER = click.IntRange(0, 2**64)
 @click.argument("column", type=_NUMBER)
 @click.argument("row", type=_NUMBER)
 @click.option("--dry-run", is_flag=True, help="Show what would happen, and place nothing.")
+@click.option("--relay", metavar="URL", help="Let the server at this address pay the gas.")
 @on_chain
-def command(session: Session, card_id: int, column: int, row: int, dry_run: bool) -> Document:
+def command(
+    session: Session, card_id: int, column: int, row: int, dry_run: bool, relay: str | None
+) -> Document:
     """Place a card on the map: take an empty cell, or fight for an enemy's.
 
     COLUMN and ROW count from 0. A battle is previewed, with its fatigue, before you are asked.
     """
     from offchain.chain.territory import Territory
     from offchain.cli.views.territory import fighters_in, move_json, move_preview, result_line
+    from offchain.services.relay.remote import send_through
 
     territory = Territory(session.client)
     preview = territory.preview(session.address, card_id, column, row)
@@ -39,7 +43,10 @@ def command(session: Session, card_id: int, column: int, row: int, dry_run: bool
 
     account = session.account
     with session.progress("Placing"):
-        receipt = session.client.send(account, preview.call)
+        if relay:
+            receipt = send_through(relay, session.client, account, preview.call)
+        else:
+            receipt = session.client.send(account, preview.call)
     (move,) = territory.moves_in(receipt)
     if move.battle != preview.move.battle:
         session.note("Powers or support changed after the preview. See `memebeasts log`.")

@@ -15,12 +15,14 @@ from offchain.services.relay.sponsorship import (
     MAX_REQUEST_GAS,
     Budgets,
     default_budgets,
+    hosts_calls,
     sponsored_calls,
 )
 
 Reason = Literal["unsponsored", "forged", "replayed", "expired", "pending", "over_budget", "busy"]
 
 _EVERYBODY = "everybody"
+_THIS_MACHINE = ("127.0.0.1", "::1")
 
 
 class RelayRefusedError(GameError):
@@ -39,7 +41,8 @@ class Relayer:
         self._sender = sender
         self._queue = sender.queue
         self._sponsored = sponsored_calls(client)
-        self._barred = {sender.address, *well_known_addresses()}
+        self._hosts_calls = hosts_calls(client)
+        self._test_accounts = well_known_addresses()
 
     def submit(self, request: ForwardRequest, origin: str) -> Job:
         """Queues a request from the client at `origin`. Once this returns, it cannot be lost.
@@ -47,7 +50,7 @@ class Relayer:
         Sending the same request again gives the same job, so a client may retry blindly.
         Raises `RelayRefusedError`, or `RefusedError` if the call would revert.
         """
-        self._check_sponsored(request)
+        self._check_sponsored(request, origin)
         if not self.forwarding.is_signed_by_sender(request):
             raise RelayRefusedError("forged", f"The request is not signed by {request.sender}.")
         job = Job(hashlib.sha256(request.signature).hexdigest()[:32], request)
@@ -73,18 +76,21 @@ class Relayer:
     def spent_today(self) -> int:
         return self._queue.spent_today(_EVERYBODY)
 
-    def _check_sponsored(self, request: ForwardRequest) -> None:
+    def _check_sponsored(self, request: ForwardRequest, origin: str) -> None:
         if (request.to, request.data[:4]) not in self._sponsored:
             problem = "The relayer pays only for a player's moves in this game."
         elif request.gas > MAX_REQUEST_GAS or len(request.data) > MAX_DATA_BYTES:
             problem = f"The limits are {MAX_REQUEST_GAS:,} gas and {MAX_DATA_BYTES:,} bytes."
-        elif request.sender in self._barred:
-            problem = (
-                "Everybody knows the test accounts' keys, so they are not relayed. Use your own."
-            )
+        elif request.sender in self._test_accounts and not self._may_use_test_key(request, origin):
+            problem = "Everybody knows this test account's key, so it is not relayed. Use your own."
         else:
             return
         raise RelayRefusedError("unsponsored", problem)
+
+    def _may_use_test_key(self, request: ForwardRequest, origin: str) -> bool:
+        """Only from the server's own machine, and never as the host."""
+        is_hosts = (request.to, request.data[:4]) in self._hosts_calls
+        return self._chain.is_dev and origin in _THIS_MACHINE and not is_hosts
 
     def _check_current(self, request: ForwardRequest) -> None:
         if request.deadline < self._chain.now():

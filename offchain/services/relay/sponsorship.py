@@ -8,7 +8,7 @@ MAX_REQUEST_GAS = 3_000_000
 MAX_DATA_BYTES = 2048
 MAX_QUEUE = 2000
 
-# A player's own moves. Anybody may close and repeat a round once its deadline has passed.
+# A player's own moves.
 _SPONSORED = {
     "MysteryBox": {"open"},
     "BurnThree": {"burn"},
@@ -19,6 +19,8 @@ _SPONSORED = {
     "Market": {"list", "reprice", "cancel", "buy", "offer", "accept"},
     "BrofistCoin": {"transfer"},
 }
+# Open to anybody at times, such as after a deadline, and to the host always.
+_ALSO_THE_HOSTS = {"Territory": {"closeRound", "repeatRound"}, "SeasonCounter": {"advance"}}
 
 
 @dataclass(frozen=True)
@@ -43,13 +45,18 @@ def default_budgets(client: Client) -> Budgets:
 
 def sponsored_calls(client: Client) -> set[tuple[str, bytes]]:
     """Each as a contract's address and a function's selector."""
-    calls = set()
-    for name, functions in _SPONSORED.items():
-        if name != "SeasonCounter" or client.deployment.settings.season_source == "open":
-            contract = client.contract(name)
-            calls |= {
-                (contract.address, selector)
-                for (function, _), (selector, _) in contract.artifact.functions.items()
-                if function in functions
-            }
-    return calls
+    is_open = client.deployment.settings.season_source == "open"
+    return _calls(client, _SPONSORED if is_open else _SPONSORED | {"SeasonCounter": set()})
+
+
+def hosts_calls(client: Client) -> set[tuple[str, bytes]]:
+    return _calls(client, _ALSO_THE_HOSTS)
+
+
+def _calls(client: Client, functions: dict[str, set[str]]) -> set[tuple[str, bytes]]:
+    return {
+        (client.deployment.contracts[name], selector)
+        for name, chosen in functions.items()
+        for (function, _), (selector, _) in client.contract(name).artifact.functions.items()
+        if function in chosen
+    }

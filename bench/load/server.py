@@ -1,0 +1,36 @@
+"""`memebeasts serve` as a process of its own, and the figures that both parts report."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+import psutil
+
+
+@contextmanager
+def server(*options: str) -> Iterator[tuple[psutil.Process, str]]:
+    """Yields the process and its address. The rate limit is lifted: all load has one source."""
+    command = [str(Path(sys.executable).parent / "memebeasts"), "serve", "--json", "--port", "0"]
+    command += ["--rate-limit", "100000", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        try:
+            assert process.stdout is not None
+            yield psutil.Process(process.pid), json.loads(process.stdout.readline())["url"]
+        finally:
+            process.terminate()
+
+
+def percentile(values: Sequence[float], share: float) -> float:
+    return sorted(values)[min(int(len(values) * share), len(values) - 1)]
+
+
+def report(name: str, value: float, unit: str = "", at_most: float | None = None) -> list[str]:
+    """Prints a figure, and returns its name if it is over its target."""
+    target = "" if at_most is None else f"  (at most {at_most:g})"
+    shown = f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
+    click.echo(f"{name:62} {shown:>10} {unit}{target}")
+    return [name] if at_most is not None and value > at_most else []

@@ -1,0 +1,65 @@
+"""Sending a call through somebody's relay, so that it costs the player nothing."""
+
+from dataclasses import replace
+from typing import Any
+
+import requests
+
+from offchain.chain.accounts import Signer
+from offchain.chain.chain import Receipt
+from offchain.chain.client import Client
+from offchain.chain.contract import Call
+from offchain.chain.forwarding import Forwarding
+from offchain.chain.rpc import redact
+from offchain.errors import GameError
+from offchain.files import parse_json
+
+_WAIT_SECONDS = 20
+_MAX_REPLY_BYTES = 64 * 1024
+
+
+def send_through(relay_url: str, client: Client, signer: Signer, call: Call) -> Receipt:
+    """The receipt comes from the chain, not from the relay, and holds this call's logs alone."""
+    if not relay_url.startswith(("http://", "https://")):
+        raise GameError("--relay takes the http:// or https:// address that `serve` printed.")
+    base = relay_url.partition("#")[0].rstrip("/")
+    contracts = _ask(base, "GET", "game").get("contracts")
+    if contracts != client.deployment.contracts:
+        raise GameError(f"{redact(base)} serves another game. Check --network and --deployment.")
+
+    forwarding = Forwarding(client)
+    request = forwarding.sign(signer, forwarding.prepare(str(signer.address), call))
+    body = forwarding.typed_data(request)["message"] | {"signature": f"0x{request.signature.hex()}"}
+    for _ in client.chain.poll("the relay"):
+        outcome = _ask(base, "POST", "relay", body)  # Sending it again only asks how it went.
+        if outcome.get("state") == "failed":
+            raise GameError(str(outcome.get("error")))
+        if outcome.get("state") == "done":
+            break
+
+    receipt = client.chain.wait_for_receipt(str(outcome.get("transaction")))
+    client.chain.checkpoint()
+    for run in forwarding.executions(receipt.logs):
+        if (run.sender, run.nonce, run.succeeded) == (request.sender, request.nonce, True):
+            return replace(receipt, logs=run.logs)
+    raise GameError(f"The relay named transaction {receipt.transaction}, which lacks your move.")
+
+
+def _ask(base: str, method: str, path: str, body: object = None) -> dict[str, Any]:
+    options: dict[str, Any] = {"params": {"wait": _WAIT_SECONDS}, "timeout": _WAIT_SECONDS + 10}
+    try:
+        with requests.request(
+            method, f"{base}/api/{path}", json=body, stream=True, **options
+        ) as got:
+            reply = parse_json(next(got.iter_content(_MAX_REPLY_BYTES), b"").decode())
+    except requests.RequestException:
+        raise GameError(
+            f"The relay at {redact(base)} cannot be reached. Leave out --relay to pay your own gas."
+        ) from None
+    except ValueError:
+        reply = None
+    if not isinstance(reply, dict):
+        raise GameError(f"{redact(base)} is not a MemeBeasts server.")
+    if not got.ok:
+        raise GameError(f"The relay refused: {reply.get('error', got.status_code)}")
+    return reply
