@@ -7,7 +7,7 @@ from eth_abi.abi import encode
 
 from bench.gas.figure import Figure, gas_of
 from bench.stage import entropy_of, reveal_with, staged_game
-from offchain.chain.art import Art, card_word
+from offchain.chain.art import card_word
 from offchain.chain.catalog_file import default_catalog
 from offchain.chain.client import Client
 from offchain.chain.contract import Call
@@ -47,7 +47,7 @@ def add_raw(game: Client, designs: list[tuple[object, ...]]) -> Call:
 
 def _dearest_rendering(game: Client) -> int:
     """Text, finish and creature cost apart from each other, so each is searched in turn."""
-    art = Art(game)
+    art = game.art
     game.send(None, add_raw(game, [_filled(letter) for letter in _DEAR_TEXTS]))
     finishes = (
         art.stand_in(number(10, index), "fire", 9, _IDS[0], gilded=gilded, faded=not gilded)

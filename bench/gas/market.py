@@ -10,9 +10,8 @@ from bench.gas.figure import Figure, gas_of
 from bench.stage import entropy_of, reveal_with, staged_game
 from offchain.chain.accounts import Signer, dev_key
 from offchain.chain.client import Client
-from offchain.chain.coin import COIN, Coin
+from offchain.chain.coin import COIN
 from offchain.chain.deals import Proposal
-from offchain.chain.market import Market
 from offchain.rules.cards import Card
 from offchain.rules.market import Want
 
@@ -36,7 +35,7 @@ def measure() -> list[Figure]:
 
 def mint_coin(game: Client, to: str, amount: int) -> None:
     """Mints as the Ladder would for a win, on anvil."""
-    coin, rpc = Coin(game).contract, game.chain.rpc
+    coin, rpc = game.coin.contract, game.chain.rpc
     minter = coin.read("ladder")
     game.chain.fund(minter)
     rpc("anvil_impersonateAccount", minter)
@@ -51,7 +50,7 @@ def mint_coin(game: Client, to: str, amount: int) -> None:
 class _Table:
     def __init__(self, game: Client) -> None:
         self._game = game
-        self._market = Market(game)
+        self._market = game.market
         self._numbers = count(100)  # Well past the accounts that deploy and hold anything.
 
     def player(self, *, with_box: bool = True) -> tuple[Signer, list[Card]]:

@@ -11,7 +11,6 @@ from bench.stage import entropy_giving, reveal_with, staged_game
 from offchain.chain.accounts import Signer, dev_key
 from offchain.chain.client import Client
 from offchain.chain.settings import Settings
-from offchain.chain.territory import Territory
 from offchain.errors import GameError
 from offchain.rules.reveal import level_pool
 from offchain.rules.territory import Result
@@ -25,7 +24,7 @@ class _Table:
 
     def __init__(self, game: Client) -> None:
         self.game = game
-        self.territory = Territory(game)
+        self.territory = game.territory
         self._numbers = count(_FIRST_PLAYER)
 
     def player(self) -> Signer:

@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING
 from eth_utils.crypto import keccak
 
 from offchain.chain import abi
-from offchain.chain.coin import Coin
 from offchain.chain.deals import Deal, Kind, State, Wanted, unpack_pin, unpack_want
-from offchain.chain.territory import Territory
 from offchain.rules.cards import Card
 from offchain.rules.market import Pin, Want
 
@@ -85,7 +83,7 @@ class DealReader:
 
     def completed(self, deals: Sequence[Deal]) -> list[Deal]:
         """Adds what takes further reads: map cells, and whether the maker can deliver."""
-        cells = Territory(self._client).cells_of({card.id for deal in deals for card in deal.cards})
+        cells = self._client.territory.cells_of({card.id for deal in deals for card in deal.cards})
         return [
             replace(
                 deal,
@@ -113,7 +111,7 @@ class DealReader:
         return bool(self._cards.read("isApprovedForAll", owner, self._market.address))
 
     def _read_spendable(self, owner: str) -> int:
-        coin = Coin(self._client)
+        coin = self._client.coin
         return min(coin.balance(owner), coin.allowance(owner, self._market.address))
 
     def _wanted(self, want: Want, cards: dict[int, Card]) -> Wanted:

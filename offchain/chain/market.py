@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING, Any
 from offchain.chain import abi
 from offchain.chain.accounts import AccountChoice
 from offchain.chain.chain import Receipt
-from offchain.chain.coin import NO_PERMIT, Coin, Permit
+from offchain.chain.coin import NO_PERMIT, Permit
 from offchain.chain.contract import Call, Event
 from offchain.chain.deal_reader import DealReader, Terms, why_void
 from offchain.chain.deals import Deal, Exchange, Filter, Kind, Proposal, pack_want
 from offchain.chain.refusals import RefusedError
-from offchain.chain.territory import Territory
 from offchain.errors import GameError
 from offchain.rules.cards import Card
 from offchain.rules.market import Pin, choose
@@ -45,7 +44,7 @@ _HOW_TO_TAKE = {
 class Market:
     def __init__(self, client: "Client") -> None:
         self._client = client
-        self._coin = Coin(client)
+        self._coin = client.coin
         self.contract = client.contract("Market")
 
     def browse(self, only: Filter = _EVERYTHING, viewer: str | None = None) -> list[Deal]:
@@ -213,7 +212,7 @@ class Market:
         if not offer.wanted:
             return []
         held = self._client.cards_of(holder) if ids is None else self.owned(holder, set(ids))
-        on_map = Territory(self._client).cells_of(card.id for card in held)
+        on_map = self._client.territory.cells_of(card.id for card in held)
         chosen = choose(offer.wants, held, on_map)
         if chosen is None:
             whose = "Your cards" if ids is None else "Those cards"
@@ -289,7 +288,7 @@ class Market:
         return self.buy_call(listing.number, card.id, card.power, listing.coin_wanted, permit)
 
     def _with_cells(self, deal: Deal) -> Deal:
-        return replace(deal, cells=Territory(self._client).cells_of(c.id for c in deal.cards))
+        return replace(deal, cells=self._client.territory.cells_of(c.id for c in deal.cards))
 
 
 @contextmanager

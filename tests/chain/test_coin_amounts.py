@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from offchain.chain.accounts import sign_typed_data
-from offchain.chain.coin import COIN, MAX_AMOUNT, Coin, Permit, format_amount, parse_amount
+from offchain.chain.coin import COIN, MAX_AMOUNT, Permit, format_amount, parse_amount
 from offchain.errors import GameError
 
 
@@ -48,7 +48,7 @@ def test_a_formatted_amount_reads_back(amount):
 
 
 def test_permit_data_signed_elsewhere_adds_to_the_allowance(game, alice, bob):
-    coin = Coin(game)
+    coin = game.coin
     game.send(alice, coin.contract.call("approve", bob.address, 7))
     data = json.loads(json.dumps(coin.permit_data(alice, bob.address, COIN)))
     value, deadline = data["message"]["value"], data["message"]["deadline"]

@@ -11,6 +11,7 @@ def test_demo_plays_every_scene_and_leaves_nothing_behind(tmp_path):
     assert document["minting"]["won"][0]["level"] == 2
     assert sum(document["duel"]["score"]) == 10
     assert document["battle"]["season"] == "water"
+    assert all(document[scene] for scene in ("ladder", "territory", "market"))
     assert list(tmp_path.iterdir()) == []
 
 

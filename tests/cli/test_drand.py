@@ -11,7 +11,6 @@ from offchain.chain import drand, entropy
 from offchain.chain.client import Client
 from offchain.chain.drand import URLS_VARIABLE, words_of
 from offchain.chain.entropy import Status
-from offchain.chain.ladder import Ladder
 from offchain.chain.record import record_path
 from offchain.chain.settings import EVMNET
 from offchain.rules import draw, reveal
@@ -151,7 +150,7 @@ def test_keeper_submits_the_round_and_reveals_for_everybody(client, tmp_path, al
 
 
 def test_ladder_deal_is_unlocked_and_does_not_expire(client, alice):
-    ladder = Ladder(client)
+    ladder = client.ladder
     deal = ladder.deal(alice)
     assert client.entropy.read(deal.ticket)[0] == Status.READY
     pass_time(client.chain, 365 * 86400)

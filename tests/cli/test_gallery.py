@@ -3,7 +3,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from offchain.chain.art import Art
 from offchain.cli.commands import gallery
 from offchain.rules.designs import Design
 from tests.support.cards import give_card
@@ -23,7 +22,7 @@ def test_gallery_shows_a_holders_cards_best_first(run, game, host, alice, bob, s
     document = run.json("gallery", alice.address, "-o", sheet)
     html = sheet.read_text(encoding="utf-8")
     assert [card["id"] for card in document["cards"]] == [high.id, low.id]
-    assert re.findall("<figure>(.*)<figcaption>", html) == [Art(game).svg(c) for c in (high, low)]
+    assert re.findall("<figure>(.*)<figcaption>", html) == [game.art.svg(c) for c in (high, low)]
     assert "<script" not in html
 
 

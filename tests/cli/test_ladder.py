@@ -35,7 +35,7 @@ def slot(game, player):
 
 
 def losing_moves(client, player):
-    ladder = Ladder(client)
+    ladder = client.ladder
     deal = ladder.resume_or_deal(player).deal
     game = deal.start(ladder.sides_of(player, ladder.suggest_hand(player)))
     while not game.is_over:
@@ -93,7 +93,7 @@ def test_typed_game_asks_again_after_each_mistake_and_settles(run, game, host, l
         assert complaint in result.stderr
     assert "You won" in result.stdout
     assert "\x1b" not in result.stdout
-    assert Ladder(game).coins(host) == 10 * COIN
+    assert game.ladder.coins(host) == 10 * COIN
 
 
 def test_interrupted_game_resumes_and_is_saved_for_replay(run, line, tmp_path):
@@ -117,7 +117,7 @@ def test_win_that_failed_to_settle_is_settled_by_the_next_run(run, game, host, l
         assert "went away" in run.error(*PLAY, "--yes", input=typed(line.moves))
     assert "waiting to be settled" in run.text("ladder")
     assert run.json(*PLAY)["result"] == "win"
-    assert Ladder(game).coins(host) == 10 * COIN
+    assert game.ladder.coins(host) == 10 * COIN
 
 
 def test_damaged_or_stale_saved_game_does_not_block_play(run, game, host, alice, line):
@@ -139,7 +139,7 @@ def test_game_in_progress_is_given_up_only_with_consent(run, game, host, line):
     assert "Cancelled" in run.error(*PLAY, "--new-deal", input="n\n")
     assert run.json("ladder")["saved_game"]["moves"] == [list(line.moves[0])]
     run.json(*PLAY, "--new-deal", "--yes", input="quit\n")
-    assert Ladder(game).open_deal(host).ticket != line.deal.ticket
+    assert game.ladder.open_deal(host).ticket != line.deal.ticket
 
 
 def test_auto_reports_an_unwinnable_deal_once_and_then_moves_on(run, hopeless):
@@ -209,7 +209,7 @@ def test_demo_scene_climbs_past_an_unwinnable_deal(game, alice, monkeypatch):
     monkeypatch.setattr(solver, "solve", lambda *a: verdicts.pop() if verdicts else solve(*a))
     document = scene.play(Stage(Session({}, None), game))
     assert [played["level"] for played in document["games"]] == [1, 2, 3]
-    assert Ladder(game).coins(alice) == 60 * COIN
+    assert game.ladder.coins(alice) == 60 * COIN
 
 
 @pytest.mark.parametrize("text", ["2 4", "2,4", "24", "Card 2 on cell 4", "2 ,  4"])

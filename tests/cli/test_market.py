@@ -1,9 +1,7 @@
 from contextlib import ExitStack
 
 from offchain.chain import market as market_client
-from offchain.chain.coin import COIN, Coin
-from offchain.chain.market import Market
-from offchain.chain.territory import Territory
+from offchain.chain.coin import COIN
 from offchain.cli import market_input
 from offchain.cli.demo import Stage
 from offchain.cli.demo import market as scene
@@ -19,7 +17,7 @@ AS_ALICE = ("--account", "TEST::1")
 def test_a_card_is_sold_repriced_and_bought(run, game, host, alice):
     card = give_card(game, host)
     give_coin(game, alice, 20)
-    Territory(game).place(host, card.id, 2, 3)
+    game.territory.place(host, card.id, 2, 3)
     made = run.json("market", "sell", card.id, "0.1", "--expires", "2h")
     listing = made["listing"]
     repriced = run.json("market", "reprice", listing, "12.5")["deal"]
@@ -47,7 +45,7 @@ def test_an_offer_is_accepted_with_the_least_valuable_card_that_fits(run, game, 
     assert "only for" in run.error("market", "accept", offer, "--account", "TEST::2")
     assert f"#{spare.id} " in run.text("market", "accept", offer, *AS_ALICE, input="y\n")
     assert owners(game, [*given, kept.id, spare.id]) == [alice.address] * 3 + [host.address]
-    assert Coin(game).balance(alice) == 5 * COIN // 2
+    assert game.coin.balance(alice) == 5 * COIN // 2
 
 
 def test_browsing_filters_and_pages(run, game, host, monkeypatch):
@@ -56,7 +54,7 @@ def test_browsing_filters_and_pages(run, game, host, monkeypatch):
     stock = [(101, "fire", False, 3), (201, "water", True, 1), (202, "water", False, 2)]
     for design, element, gilded, price in stock:
         card = give_card(game, host, design, element, gilded=gilded)
-        Market(game).sell(host, card.id, price * COIN)
+        game.market.sell(host, card.id, price * COIN)
     expected = {
         "": [3, 2],
         "--page 2": [1],
@@ -96,7 +94,7 @@ def test_send_moves_cards_and_coin(run, game, host, alice):
 def test_bad_input_is_named_and_costs_nothing(run, game, host, alice):
     own, theirs = give_card(game, host).id, give_card(game, alice).id
     give_coin(game, host, 1)
-    listing = Market(game).sell(alice, theirs, 2 * COIN).number
+    listing = game.market.sell(alice, theirs, 2 * COIN).number
     nonce, market = game.chain.nonce(host.address), game.contract("Market").address
     causes = {
         f"market sell {own} -5": "not an amount",
@@ -132,4 +130,4 @@ def test_the_demo_scene_makes_a_sale_and_a_trade(game, alice, bob):
     give_coin(game, alice, 10)
     document = scene.play(Stage(Session({}, ExitStack()), game))
     assert (document["sale"]["taker"], document["trade"]["taker"]) == (alice.address, bob.address)
-    assert len(Market(game).history()) == 2
+    assert len(game.market.history()) == 2

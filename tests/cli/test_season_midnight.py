@@ -13,7 +13,6 @@ from offchain.chain.deploy import deploy
 from offchain.chain.record import record_path
 from offchain.chain.refusals import RefusedError
 from offchain.chain.settings import Settings
-from offchain.chain.territory import Territory
 from offchain.errors import GameError
 from offchain.services.midnight.follower import Follower
 from offchain.services.midnight.indexer import Indexer, IndexerError
@@ -254,7 +253,7 @@ def test_false_report_is_found_and_corrected_by_a_new_reporter(run, game, midnig
 
 
 def test_season_from_midnight_turns_a_lost_battle_into_a_won_one(run, game, midnight, alice, bob):
-    territory = Territory(game)
+    territory = game.territory
     defender = give_card(game, bob, element="fire", power=4)
     attacker = give_card(game, alice, element="water", power=2)
     territory.place(bob, defender.id, 0, 0)

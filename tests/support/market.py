@@ -2,20 +2,17 @@
 
 import pytest
 
-from offchain.chain.coin import Coin
-from offchain.chain.market import Market
-from offchain.chain.territory import Territory
 from tests.support.cards import give_card, new_player
 
 
 @pytest.fixture
 def market(game):
-    return Market(game)
+    return game.market
 
 
 @pytest.fixture
 def coin(game):
-    return Coin(game)
+    return game.coin
 
 
 @pytest.fixture
@@ -44,7 +41,7 @@ class Wallet:
 
 def tire(game, owner, card_id):
     """Costs a card one power in a real battle, on the map's first cell."""
-    territory, enemy = Territory(game), new_player(game, 0)
+    territory, enemy = game.territory, new_player(game, 0)
     territory.place(enemy, give_card(game, enemy, power=9).id, 0, 0)
     territory.place(owner, card_id, 0, 0)
 

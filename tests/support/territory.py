@@ -1,6 +1,5 @@
 """Setting up positions on the map."""
 
-from offchain.chain.territory import Territory
 from offchain.rules.designs import Design
 from tests.support.cards import give_card
 
@@ -10,7 +9,7 @@ class Table:
 
     def __init__(self, game):
         self.game = game
-        self.territory = Territory(game)
+        self.territory = game.territory
 
     def card(self, player, element="fire", power=5):
         return give_card(self.game, player, element=element, power=power).id

@@ -1,6 +1,6 @@
 import click
 
-from offchain.chain.coin import Coin, format_amount, format_coin
+from offchain.chain.coin import format_amount, format_coin
 from offchain.cli.frame import Document, on_chain
 from offchain.cli.session import Session
 from offchain.text import plural
@@ -15,7 +15,7 @@ def command(session: Session, address: str | None) -> Document:
 
     client = session.client
     owner = client.address(address) if address else session.address
-    coin, wei = Coin(client).balance(owner), client.chain.balance(owner)
+    coin, wei = client.coin.balance(owner), client.chain.balance(owner)
     cards = client.contract("Cards").read("balanceOf", owner)
 
     held = f"{format_coin(coin)}, {plural(cards, 'card')} and {format_ether(wei)} ETH"

@@ -50,7 +50,7 @@ def command(session: Session, address: str | None, sample: bool, output: Path) -
         sections = gallery.sample_sections(art)
         subtitle = "Every species, finish, look and emblem, as the contracts draw them."
     else:
-        art = Art(session.client)
+        art = session.client.art
         owner = session.client.address(address) if address else session.address
         held = session.client.cards_of(owner)
         subtitle = f"{owner} holds {plural(len(held), 'card')}."

@@ -11,9 +11,8 @@ from offchain.cli.session import Session
 @on_chain
 def command(session: Session, number: int | None) -> Document:
     """Rank the players by the cells that they hold."""
-    from offchain.chain.territory import Territory
     from offchain.cli.views.territory import leaderboard_json, leaderboard_view
 
-    board = Territory(session.client).leaderboard(number)
+    board = session.client.territory.leaderboard(number)
     session.show(leaderboard_view(board))
     return leaderboard_json(board)

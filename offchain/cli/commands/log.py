@@ -20,10 +20,9 @@ from offchain.text import plural
 @on_chain
 def command(session: Session, number: int | None, player: str | None, limit: int) -> Document:
     """Show the round's battles, with every term of both totals."""
-    from offchain.chain.territory import Territory
     from offchain.cli.views.territory import fighters_in, log_view, move_json
 
-    territory = Territory(session.client)
+    territory = session.client.territory
     number = territory.round(number).number
     battles = territory.log(number)
     if player is not None:

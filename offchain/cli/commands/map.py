@@ -8,11 +8,10 @@ from offchain.cli.session import Session
 @on_chain
 def command(session: Session) -> Document:
     """Show the territory map, and the cards that you can place."""
-    from offchain.chain.territory import Territory
     from offchain.cli.views.cards import cards_json, cards_table
     from offchain.cli.views.territory import map_json, map_view
 
-    state = Territory(session.client).state()
+    state = session.client.territory.state()
     # Looking needs no account, and only a development chain has a default one.
     known = session.options.get("account") or session.chain.is_dev
     viewer = session.address if known else None

@@ -24,7 +24,7 @@ from offchain.rules.market import Want
 from offchain.text import plural
 
 if TYPE_CHECKING:
-    from offchain.chain.market import Market
+    pass
 
 
 @click.group("market", invoke_without_command=True)
@@ -43,7 +43,7 @@ def command(session: Session, mine: bool, cheapest: bool, page: int, **traits: A
     """Browse cards for sale and offers to trade."""
     from offchain.cli.views.market import deal_json, deals_table
 
-    market, only = _market(session), Filter(**traits)
+    market, only = session.client.market, Filter(**traits)
     viewer = session.address if mine else _viewer(session)
     found = market.deals_of(viewer) if mine else market.browse(only, viewer)
     deals = [deal for deal in found if only.admits(deal)]
@@ -68,7 +68,7 @@ def command(session: Session, mine: bool, cheapest: bool, page: int, **traits: A
 @on_chain
 def sell(session: Session, card_id: int, price: int, expires: str | None) -> Document:
     """List a card for a PRICE in BrofistCoin. It stays yours until it is bought."""
-    market, expires_at = _market(session), expiry(session, expires)
+    market, expires_at = session.client.market, expiry(session, expires)
     _mention_approval(session, [card_id])
     return _listed(session, "For sale:", market.sell(session.account, card_id, price, expires_at))
 
@@ -80,7 +80,7 @@ def sell(session: Session, card_id: int, price: int, expires: str | None) -> Doc
 @on_chain
 def reprice(session: Session, listing: int, price: int, expires: str | None) -> Document:
     """Change your listing's price. It keeps its expiry, unless you give another."""
-    market = _market(session)
+    market = session.client.market
     before = market.deal(listing)
     if before.kind != "listing":
         raise GameError(f"Deal {listing} is an offer, which cannot change. Cancel it and make one.")
@@ -100,7 +100,7 @@ def buy(session: Session, listing: int, max_price: int | None) -> Document:
     """Buy a listed card, in one transaction."""
     from offchain.cli.views.market import deals_table
 
-    market = _market(session)
+    market = session.client.market
     deal = market.open_deal(listing, "listing")
     price = format_coin(deal.coin_wanted)
     if max_price is not None and deal.coin_wanted > max_price:
@@ -118,7 +118,7 @@ def buy(session: Session, listing: int, max_price: int | None) -> Document:
 @on_chain
 def cancel(session: Session, number: int) -> Document:
     """Withdraw your listing or offer."""
-    _market(session).cancel(session.account, number)
+    session.client.market.cancel(session.account, number)
     session.show(f"Deal {number} is cancelled.")
     return {"cancelled": number}
 
@@ -140,7 +140,7 @@ def offer(session: Session, expires: str | None, to: str | None, **sides: Any) -
     """
     from offchain.cli.views.market import deal_json, deals_table
 
-    client, market = session.client, _market(session)
+    client, market = session.client, session.client.market
     tokens = [Want.of(client.card(card_id)) for card_id in sides["want"]]
     designs = [Want(design=n, power=sides["min_power"] or 0) for n in sides["want_design"]]
     proposal = Proposal(
@@ -171,7 +171,7 @@ def accept(session: Session, number: int, ids: tuple[int, ...]) -> Document:
     """
     from offchain.cli.views.market import deals_table
 
-    market = _market(session)
+    market = session.client.market
     deal = market.with_cards(session.address, market.open_deal(number, "offer"), ids or None)
 
     session.preview(deals_table([deal], session.address))
@@ -193,7 +193,7 @@ def history(
     """List completed sales and trades: all, or those of an ADDRESS."""
     from offchain.cli.views.market import exchange_json, exchanges_table
 
-    done = _market(session).history(session.address if mine else address)
+    done = session.client.market.history(session.address if mine else address)
     shown, place = one_page(list(filter(Filter(design=design).admits, done)), page)
     if shown:
         session.show(exchanges_table(shown, _viewer(session)), _footer("completed deal", place))
@@ -202,19 +202,13 @@ def history(
     return {"history": [exchange_json(exchange) for exchange in shown], **place}
 
 
-def _market(session: Session) -> "Market":
-    from offchain.chain.market import Market
-
-    return Market(session.client)
-
-
 def _viewer(session: Session) -> str | None:
     """Looking needs no account, and a public chain has no default one."""
     return session.address if session.options.get("account") or session.chain.is_dev else None
 
 
 def _mention_approval(session: Session, ids: Sequence[int]) -> None:
-    if _market(session).approval_call(session.address, ids):
+    if session.client.market.approval_call(session.address, ids):
         session.note("This first approves the market, once, to move cards in deals that you make.")
 
 

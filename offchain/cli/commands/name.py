@@ -14,7 +14,7 @@ def command(session: Session, words: tuple[str, ...], clear: bool) -> Document:
 
     A nickname takes up to 32 bytes, and is always shown beside your address.
     """
-    from offchain.chain.territory import Territory, clean_nickname
+    from offchain.chain.territory import clean_nickname
     from offchain.cli.views.players import Players
 
     wanted = clean_nickname(" ".join(words))
@@ -23,7 +23,7 @@ def command(session: Session, words: tuple[str, ...], clear: bool) -> Document:
     if words and not wanted:
         raise GameError("That nickname is blank. To remove yours, pass --clear.")
 
-    territory, player = Territory(session.client), session.address
+    territory, player = session.client.territory, session.address
     if wanted or clear:
         territory.set_nickname(session.account, wanted)
     nicknames = territory.nicknames([player])

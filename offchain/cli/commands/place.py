@@ -26,11 +26,10 @@ def command(
 
     COLUMN and ROW count from 0. A battle is previewed, with its fatigue, before you are asked.
     """
-    from offchain.chain.territory import Territory
     from offchain.cli.views.territory import fighters_in, move_json, move_preview, result_line
     from offchain.services.relay.remote import send_through
 
-    territory = Territory(session.client)
+    territory = session.client.territory
     preview = territory.preview(session.address, card_id, column, row)
     shown = move_preview(preview.move, territory.nicknames(fighters_in([preview.move])))
     if dry_run:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @on_chain
 def command(session: Session) -> Document:
     """Show the map's round: its terms, deadline and host."""
-    return _report(session, _territory(session))
+    return _report(session, session.client.territory)
 
 
 @command.command()
@@ -26,7 +26,7 @@ def close(session: Session) -> Document:
     """
     from offchain.cli.views.territory import leaderboard_json, leaderboard_view
 
-    territory = _territory(session)
+    territory = session.client.territory
     session.chain.estimate(session.address, territory.close_round_call())
     session.confirm(f"Close round {territory.round().number} for good, and record its standings?")
     board = territory.close_round(session.account)
@@ -47,17 +47,11 @@ def new(session: Session, **options: Any) -> Document:
     Terms that you leave out stay as they were, and multipliers go in steps of 0.5. Only the host
     can change terms. Anyone can repeat them, a day after a round with a deadline has ended.
     """
-    territory = _territory(session)
+    territory = session.client.territory
     changes = {name: value for name, value in options.items() if value is not None}
     terms = replace(territory.round().terms, **changes) if changes else None
     territory.open_round(session.account, terms)
     return _report(session, territory)
-
-
-def _territory(session: Session) -> "Territory":
-    from offchain.chain.territory import Territory
-
-    return Territory(session.client)
 
 
 def _report(session: Session, territory: "Territory") -> Document:

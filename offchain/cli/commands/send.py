@@ -1,6 +1,6 @@
 import click
 
-from offchain.chain.coin import Coin, format_amount, format_coin
+from offchain.chain.coin import format_amount, format_coin
 from offchain.cli.frame import Document, on_chain
 from offchain.cli.market_input import AMOUNT, NUMBER
 from offchain.cli.session import Session
@@ -19,15 +19,13 @@ def command(session: Session, to: str, ids: tuple[int, ...], amount: int) -> Doc
     if not ids and not amount:
         raise GameError("There is nothing to send. Name card ids, or an amount with --coin.")
 
-    from offchain.chain.market import Market
-    from offchain.chain.territory import Territory
     from offchain.cli.views.market import cell_text
 
     client, sender = session.client, session.address
-    coin, recipient = Coin(client), client.address(to)
+    coin, recipient = client.coin, client.address(to)
     if recipient == sender:
         raise GameError(f"{recipient} is your own address. Name somebody else.")
-    cards = Market(client).owned(sender, dict.fromkeys(ids))
+    cards = client.market.owned(sender, dict.fromkeys(ids))
     transfer = client.contract("Cards").call
     calls = [transfer("safeTransferFrom", sender, recipient, card.id) for card in cards]
     if amount:
@@ -40,7 +38,7 @@ def command(session: Session, to: str, ids: tuple[int, ...], amount: int) -> Doc
     gift = f"{' and '.join(parts)} to {recipient}"
     if cards:
         session.preview(cards_table(cards))
-    for card_id, cell in Territory(client).cells_of(ids).items():
+    for card_id, cell in client.territory.cells_of(ids).items():
         session.note(f"Card {card_id} holds {cell_text(cell)}, which goes with it.")
     session.confirm(f"Send {gift}?")
     for call in calls:

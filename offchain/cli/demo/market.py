@@ -1,6 +1,5 @@
-from offchain.chain.coin import Coin, format_coin, parse_amount
+from offchain.chain.coin import format_coin, parse_amount
 from offchain.chain.deals import Proposal
-from offchain.chain.market import Market
 from offchain.cli.demo import Stage
 from offchain.cli.frame import Document
 from offchain.cli.views.market import deals_table, exchange_json, exchanges_table
@@ -11,7 +10,7 @@ TITLE = "Sell a card for BrofistCoin, and trade card for card"
 
 def play(stage: Stage) -> Document:
     client, show = stage.client, stage.session.show
-    market, coin, player = Market(client), Coin(client), client.address(stage.player)
+    market, coin, player = client.market, client.coin, client.address(stage.player)
     for_sale, wished, *_ = client.cards_of(stage.rival)
     own = client.cards_of(stage.player)
     spare = min(own, key=lambda card: (card.design == wished.design, card.level, card.power))

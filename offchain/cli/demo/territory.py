@@ -1,4 +1,3 @@
-from offchain.chain.territory import Territory
 from offchain.cli.demo import Stage
 from offchain.cli.frame import Document
 from offchain.cli.views import territory as views
@@ -12,7 +11,7 @@ _PLAYERS_CELLS = (Cell(2, 2), Cell(3, 1))
 
 
 def play(stage: Stage) -> Document:
-    territory, show = Territory(stage.client), stage.session.show
+    territory, show = stage.client.territory, stage.session.show
     territory.set_nickname(stage.player, "Challenger")
     territory.set_nickname(stage.rival, "Rival")
 

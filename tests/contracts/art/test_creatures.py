@@ -1,7 +1,7 @@
 import re
 from collections import Counter
 
-from offchain.chain.art import TRAITS, Art
+from offchain.chain.art import TRAITS
 from offchain.rules.elements import ELEMENTS
 from tests.support.chain import pure_harness
 
@@ -45,7 +45,7 @@ def test_high_ids_do_not_repeat_the_looks_of_low_ones(game):
 
 
 def test_each_element_has_four_species_and_eight_coats_of_its_own(game):
-    art = Art(game)
+    art = game.art
     seen = {trait: {element: set() for element in ELEMENTS} for trait in TRAITS}
     for element in ELEMENTS:
         for card_id in range(50):
@@ -64,7 +64,7 @@ def test_each_element_has_four_species_and_eight_coats_of_its_own(game):
 
 
 def test_a_creature_is_the_same_whatever_its_design_and_power(game):
-    art = Art(game)
+    art = game.art
     one, other = art.stand_in(101, "water", 9, 77), art.stand_in(1003, "water", 1, 77)
     assert art.creature_svg(one) == art.creature_svg(other)
     assert art.svg(one) != art.svg(other)

@@ -6,7 +6,6 @@ from itertools import product
 import pytest
 from playwright.sync_api import sync_playwright
 
-from offchain.chain.art import Art
 from offchain.rules.designs import Design
 from offchain.rules.elements import ELEMENTS
 
@@ -43,7 +42,7 @@ def page():
 
 
 def test_titles_fit_their_plate_and_sides_their_corner(game, host, page):
-    art = Art(game)
+    art = game.art
     numbers = game.add_designs(host, [Design(title, 2, (10, 10, 10, 10)) for title in TITLES])
     page.set_content("".join(art.svg(art.stand_in(n, "fire", 9, n)) for n in numbers))
     cards = page.eval_on_selector_all("body > svg", TEXT_BOXES)
@@ -59,6 +58,6 @@ def test_titles_fit_their_plate_and_sides_their_corner(game, host, page):
 
 
 def test_no_creature_is_cut_off_by_its_square(game, page):
-    art = Art(game)
+    art = game.art
     cards = [art.stand_in(101, element, 1, n) for element, n in product(ELEMENTS, range(48))]
     assert page.evaluate(PAINTED_ON_EDGE, [art.creature_svg(card) for card in cards]) == []

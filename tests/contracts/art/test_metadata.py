@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from bench.gas.art import add_raw
-from offchain.chain.art import Art, card_word, data_in
+from offchain.chain.art import card_word, data_in
 from offchain.errors import GameError
 from offchain.rules.designs import EMBLEMS, Design, side_symbol
 from offchain.text import printable
@@ -21,7 +21,7 @@ codecs.register_error("mark_each_byte", lambda error: ("?", error.start + 1))
 
 @pytest.fixture
 def art(game):
-    return Art(game)
+    return game.art
 
 
 def attributes(metadata):

@@ -14,11 +14,9 @@ from hypothesis.stateful import (
 )
 
 from offchain.chain.accounts import dev_key
-from offchain.chain.coin import COIN, Coin
+from offchain.chain.coin import COIN
 from offchain.chain.deals import Proposal
-from offchain.chain.market import Market
 from offchain.chain.refusals import RefusedError
-from offchain.chain.territory import Territory
 from offchain.rules.battle import tired
 from offchain.rules.burn import triples
 from offchain.rules.designs import Design
@@ -42,8 +40,8 @@ def picked(items, pick):
 class Trading(CardMachine):
     def __init__(self, game, done):
         super().__init__(game, PLAYERS)
-        self.market, self.coin = Market(self.game), Coin(self.game)
-        self.territory = Territory(self.game)
+        self.market, self.coin = self.game.market, self.game.coin
+        self.territory = self.game.territory
         self.cards = {card.id: card for card in self.game.supply().cards}
         self.purses = dict.fromkeys(self.players, PURSE)
         self.deals = {}  # As each was first shown. Stale ones stay, to be tried.
@@ -175,7 +173,7 @@ def test_any_run_of_deals_conserves_cards_and_coin(new_game):
     for seed, player in enumerate(PLAYERS):
         box = give_box(game, player, seed)
         give_coin(game, player, PURSE // COIN)
-        game.send(player, Market(game).approval_call(player, [box[0].id]))
+        game.send(player, game.market.approval_call(player, [box[0].id]))
     quick = examples(6, stateful_step_count=15)
     run_state_machine_as_test(lambda: Trading(game, done), settings=quick)
     assert set(done) == {"listing", "offer", "refusal", "transfer", "burn", "battle"}

@@ -4,7 +4,6 @@ import pytest
 
 from offchain.chain.coin import COIN
 from offchain.chain.deals import Proposal
-from offchain.chain.territory import Territory
 from offchain.errors import GameError
 from offchain.rules.market import Want
 from tests.support.cards import give_card, give_cards
@@ -196,7 +195,7 @@ def test_a_maker_that_refuses_cards_gives_up_nothing(game, market, wallet, his, 
 
 
 def test_a_makers_hook_cannot_spoil_its_card_or_reenter(game, market, wallet, his, bob, carol):
-    own, territory = give_card(game, wallet.address), Territory(game)
+    own, territory = give_card(game, wallet.address), game.territory
     guard = give_card(game, carol, power=9)
     territory.place(carol, guard.id, 0, 0)
     made = wallet.send(market.offer_call(Proposal((own.id,), (Want.of(his),))))
@@ -215,7 +214,7 @@ def test_a_makers_hook_cannot_spoil_its_card_or_reenter(game, market, wallet, hi
 
 
 def test_a_deal_shows_the_cells_that_go_with_its_cards(game, market, offer, hers, his, alice, bob):
-    territory = Territory(game)
+    territory = game.territory
     territory.place(alice, hers.id, 2, 3)
     territory.place(bob, his.id, 7, 5)
     assert market.browse()[0].cells == {hers.id: (2, 3), his.id: (7, 5)}
