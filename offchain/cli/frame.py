@@ -43,6 +43,12 @@ def shared_option(*names: str, **attributes: Any) -> Callable[[Any], Any]:
     return click.option(*names, expose_value=False, callback=remember, **attributes)
 
 
+def timeout_option(what: str) -> Callable[[Any], Any]:
+    seconds = click.IntRange(1, 86400)
+    text = f"How long to wait for {what}.  [default: 300]"
+    return click.option("--timeout", type=seconds, default=300, metavar="SECONDS", help=text)
+
+
 _JSON = shared_option("--json", is_flag=True, help="Print one JSON document, and nothing else.")
 _CHAIN_OPTIONS = (
     shared_option(

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from offchain.cli.frame import Document, on_chain
+from offchain.cli.frame import Document, on_chain, timeout_option
 from offchain.cli.session import Session
 from offchain.cli.views.cards import plain_table
 from offchain.text import plural
@@ -42,14 +42,7 @@ if TYPE_CHECKING:
     help="Blocks that must hold the last step, its own included.  "
     "[default: 1 on a development chain, else 3]",
 )
-@click.option(
-    "--timeout",
-    type=click.IntRange(1, 86400),
-    default=300,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long to wait for each transaction or block.",
-)
+@timeout_option("each transaction or block")
 @click.option("--dry-run", is_flag=True, help="Check, show the plan and its cost, and stop.")
 @on_chain
 def command(

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from offchain.cli.frame import Document, on_chain
+from offchain.cli.frame import Document, on_chain, timeout_option
 from offchain.cli.session import Session
 from offchain.cli.views.cards import plain_table
 from offchain.errors import GameError
@@ -29,14 +29,7 @@ if TYPE_CHECKING:
     metavar="URL",
     help="An API like Etherscan's V2. It is sent ETHERSCAN_API_KEY.  [default: Etherscan]",
 )
-@click.option(
-    "--timeout",
-    type=click.IntRange(1, 86400),
-    default=300,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long to wait for the explorer to verify each contract.",
-)
+@timeout_option("the explorer to verify each contract")
 @on_chain
 def command(
     session: Session,
