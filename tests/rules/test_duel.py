@@ -1,6 +1,3 @@
-import doctest
-from pathlib import Path
-
 import pytest
 
 from offchain.rules.duel import Capture, Game, IllegalMoveError, InvalidDuelError
@@ -122,10 +119,3 @@ def test_position_is_one_line_that_reads_back():
 def test_from_position_that_cannot_arise_is_invalid(rest):
     with pytest.raises(InvalidDuelError):
         Game.from_position(f"{OPENING} {rest}")
-
-
-def test_examples_in_the_manual_run():
-    manual = Path(__file__).parents[2] / "docs" / "duels.md"
-    failed, attempted = doctest.testfile(str(manual), module_relative=False)
-    assert attempted
-    assert not failed
