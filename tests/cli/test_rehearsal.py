@@ -1,11 +1,15 @@
 """A testnet from start to finish: real processes, keyfile accounts, and an unreliable RPC."""
 
+import json
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from offchain.chain.record import read_record, record_path
 from tests.support.rehearsal import MAX_LOG_RANGE, SEPOLIA, rehearsal
+from tests.support.relay import guest
+from tests.support.web import Api
 
 # One design of level 1, so that every box holds three of a kind.
 CATALOG = "title,level,top,right,bottom,left\nEgg,1,1,2,3,4\nChick,2,2,3,4,5\n"
@@ -71,6 +75,27 @@ def test_guest_mints_duels_burns_and_places(testnet, play):
     assert testnet.node.block_number() > 2 * MAX_LOG_RANGE
     assert testnet.proxy.dropped > 5
     assert (testnet.proxy.hidden, testnet.leaks()) == ([], [])
+
+
+def test_serve_indexes_relays_and_reveals(testnet, record):
+    testnet.keyfile("gas")
+    options = ("--account", "host", "--relayer", "gas", "--port", 0, "--json")
+    server = testnet.start("serve", *options)
+    try:
+        links = json.loads(server.stdout.readline())
+        backend = SimpleNamespace(join_url=links["url"], client=SimpleNamespace(chain=testnet.node))
+        api = Api(backend, guest(1))
+        card, *_ = api.revealed(api.act("open_box"))
+        cell = {"column": 5, "row": 5, "occupant": None, "season": "fire"}
+        assert api.act("place", card=card["id"], **cell)["move"]["outcome"] == "placed"
+
+        api.http.headers["Authorization"] = f"Bearer {links['host_url'].partition('=')[2]}"
+        assert api.post("host/close-round", None, wait=25)["state"] == "done"
+        assert api.address in [line["player"] for line in api.get("map/leaderboard")["standings"]]
+    finally:
+        server.terminate()
+        testnet.output += "".join(server.communicate(timeout=60))
+    assert (server.returncode, testnet.proxy.hidden, testnet.leaks()) == (0, [], [])
 
 
 def test_deploy_again_needs_no_account_and_doctor_passes(testnet, record):
