@@ -16,6 +16,11 @@ dependencies:
     version: 2.0.0
     config_override:
       contracts_folder: contracts
+  - name: erc721a
+    npm: erc721a
+    version: 4.3.0
+    config_override:
+      contracts_folder: contracts
 
 solidity:
   version: 0.8.39

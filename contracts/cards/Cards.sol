@@ -105,9 +105,9 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
 
         _mysteryBox = _withCode(mysteryBox);
         _burnThree = _withCode(burnThree);
-        _ladder = ladder;
-        _territory = territory;
-        _renderer = ICardRenderer(renderer);
+        _ladder = _withCode(ladder);
+        _territory = _withCode(territory);
+        _renderer = ICardRenderer(_withCode(renderer));
 
         emit Sealed(mysteryBox, burnThree, ladder, territory, renderer);
     }
@@ -190,14 +190,14 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
     /// @notice The collection's metadata (ERC-7572).
     /// @return A data URI that holds the JSON.
     function contractURI() external view returns (string memory) {
-        return address(_renderer) == address(0) ? "" : _renderer.contractURI();
+        return _renderer.contractURI();
     }
 
     /// @inheritdoc ERC721
     function tokenURI(uint256 id) public view override returns (string memory) {
         Card card = cardOf(id);
         if (!card.exists()) revert ERC721NonexistentToken(id);
-        return address(_renderer) == address(0) ? "" : _renderer.tokenURI(card);
+        return _renderer.tokenURI(card);
     }
 
     /// @inheritdoc IERC165

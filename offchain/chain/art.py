@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from offchain.chain.abi import ZERO_ADDRESS
-from offchain.chain.contract import Contract
 from offchain.errors import GameError
 from offchain.rules import designs
 from offchain.rules.cards import Card
@@ -20,7 +19,6 @@ MAX_ID = 2**40 - 1
 TRAITS = ("Species", "Body", "Eyes", "Expression", "Markings", "Accessory", "Coat")
 
 _POWERS = range(1, 10)
-_NO_ART = "This game was deployed without art. Run `memebeasts deploy --fresh`."
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class Art:
     def creature(self, card: Card) -> Creature:
         """The name and looks of a card's creature."""
         element = ELEMENTS.index(card.element)
-        painted = self._contract("Painter").read("paint", card.id, element, False, False)
+        painted = self.client.contract("Painter").read("paint", card.id, element, False, False)
         return Creature(painted["name"], dict(zip(TRAITS, painted["traits"], strict=True)))
 
     def stand_in(
@@ -81,12 +79,7 @@ class Art:
 
     def _draw(self, function: str, card: Card | int) -> str:
         word = card_word(self.client.card(card) if isinstance(card, int) else card)
-        return str(self._contract("Renderer").read(function, word))
-
-    def _contract(self, name: str) -> Contract:
-        if name not in self.client.deployment.contracts:
-            raise GameError(_NO_ART)
-        return self.client.contract(name)
+        return str(self.client.contract("Renderer").read(function, word))
 
 
 def card_word(card: Card) -> int:
@@ -102,6 +95,4 @@ def data_in(uri: str) -> bytes:
 
 
 def _json_in(uri: str) -> dict[str, Any]:
-    if not uri:
-        raise GameError(_NO_ART)
     return dict(json.loads(data_in(uri)))

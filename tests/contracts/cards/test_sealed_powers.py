@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from bench.stage import entropy_of, reveal_with
@@ -37,8 +39,9 @@ def test_only_the_deployer_seals_once_and_with_contracts(unsealed, host, alice):
     wiring = [cards.address] * 5
     with refused("Unauthorized", caller=alice.address):
         unsealed.send(alice, cards.call("seal", *wiring))
-    with refused("NotAContract", account=ZERO_ADDRESS):
-        unsealed.send(host, cards.call("seal", ZERO_ADDRESS, *wiring[1:]))
+    for place, codeless in product(range(5), (ZERO_ADDRESS, alice.address)):
+        with refused("NotAContract", account=codeless):
+            unsealed.send(host, cards.call("seal", *wiring[:place], codeless, *wiring[place + 1 :]))
     unsealed.send(host, cards.call("seal", *wiring))
     assert cards.read("wiring") == wiring
     with refused("AlreadySealed"):
