@@ -28,8 +28,8 @@ def measure() -> list[Figure]:
         own = _new_player(game, _SEEDS + 4)
         burn_of_boxed = _burn(game, own, [_card_of_first_design(game, own) for _ in range(3)])
     return [
-        Figure(f"box of 7, mean of {_SEEDS}", round(mean(boxes)), 175_000),
-        Figure(f"box of 7, dearest of {_SEEDS}", max(boxes), 175_000),
+        Figure(f"box of 7, mean of {_SEEDS}", round(mean(boxes)), 145_000),
+        Figure(f"box of 7, dearest of {_SEEDS}", max(boxes), 145_000),
         Figure("burn three, traded from three boxes", burn_of_traded, 200_000),
         Figure("burn three, still in three boxes", burn_of_boxed, 200_000),
         Figure("first transfer, to a new holder", transfers[0], 85_000),

@@ -14,12 +14,6 @@ import {Request} from "./Request.sol";
 /// the id `10n` and stays there for life. A box's cards take the ids `10n + 1` to `10n + 7` and
 /// share the slot, until a transfer moves one out to the slot of its own id.
 abstract contract CardLedger is ERC721 {
-    /// @dev The two share a slot so that a first box pays for one new slot instead of two.
-    struct Account {
-        uint64 balance;
-        uint64 lastBoxAt;
-    }
-
     /// @dev Good only while the card's count of transfers stays the same, so that a transfer has no
     /// approval to clear.
     struct Grant {
@@ -31,9 +25,12 @@ abstract contract CardLedger is ERC721 {
     uint256 public constant MAX_SCAN = 500;
 
     uint256 private constant IDS_PER_REQUEST = 10;
+    uint256 private constant BALANCE_BITS = 64;
 
     mapping(uint256 id => uint256 word) private _slots;
-    mapping(address holder => Account) private _accounts;
+    /// @dev The balance in the low 64 bits and the time of the last box above it, so that a first
+    /// box pays for one new slot instead of two. There are too few ids for a balance to spill over.
+    mapping(address holder => uint256 word) private _accounts;
     mapping(uint256 id => Grant) private _grants;
 
     /// @notice A scan covers 500 requests at most, not `count`.
@@ -42,14 +39,14 @@ abstract contract CardLedger is ERC721 {
     /// @inheritdoc ERC721
     function balanceOf(address owner) public view override returns (uint256) {
         if (owner == address(0)) revert ERC721InvalidOwner(address(0));
-        return _accounts[owner].balance;
+        return uint64(_accounts[owner]);
     }
 
     /// @notice When a player last opened a box.
     /// @param player The player.
     /// @return The block's timestamp, or 0 if they never have.
     function lastBoxAt(address player) external view returns (uint256) {
-        return _accounts[player].lastBoxAt;
+        return _accounts[player] >> BALANCE_BITS;
     }
 
     /// @notice A card with its owner and traits.
@@ -153,10 +150,10 @@ abstract contract CardLedger is ERC721 {
         unchecked {
             bool boxed = Box.unwrap(box) != 0;
             if (boxed) _slots[id - place] = Box.unwrap(box.withRoll(place, 0));
-            --_accounts[from].balance;
+            --_accounts[from];
             if (to != address(0)) {
                 _slots[id] = Card.unwrap(card.handedTo(to));
-                ++_accounts[to].balance;
+                ++_accounts[to];
             } else if (!boxed) {
                 delete _slots[id];
             }
@@ -170,39 +167,28 @@ abstract contract CardLedger is ERC721 {
     }
 
     function _stampBox(address player) internal {
-        _accounts[player].lastBoxAt = uint64(block.timestamp);
+        _accounts[player] = (block.timestamp << BALANCE_BITS) | uint64(_accounts[player]);
     }
 
-    /// @dev Never calls the recipient, who could otherwise refuse a poor roll.
-    function _mintBox(
-        uint256 number,
-        address to,
-        uint256 count,
-        uint256 rolls,
-        bool faded
-    ) internal {
+    /// @dev Never calls the recipient, who could otherwise refuse a poor roll. `rolls` is bits
+    /// 0-84 of `Box`.
+    function _mintBox(uint256 number, address to, uint256 count, uint256 rolls) internal {
         uint256 slot = _firstSlot(number);
-        _slots[slot] = Slots.heldBy(Slots.BOX, to) | (faded ? BoxLib.FADED : 0) | rolls;
+        _slots[slot] = Slots.heldBy(Slots.BOX, to) | rolls;
         unchecked {
-            _accounts[to].balance += uint64(count);
-            for (uint256 place = 1; place <= count; ++place) {
-                emit Transfer(address(0), to, slot + place);
-            }
+            _accounts[to] += count;
+            uint256 last = slot + count;
+            for (uint256 id = slot; id != last;) emit Transfer(address(0), to, ++id);
         }
     }
 
     /// @dev Never calls the recipient either.
-    function _mintOne(
-        uint256 number,
-        address to,
-        uint256 level,
-        uint256 roll,
-        bool faded
-    ) internal {
+    function _mintOne(uint256 number, address to, uint256 level, uint256 rolls) internal {
         uint256 id = _firstSlot(number);
-        _slots[id] = Card.unwrap(CardLib.pack(to, id, level, roll, faded));
+        bool faded = rolls & BoxLib.FADED != 0;
+        _slots[id] = Card.unwrap(CardLib.pack(to, id, level, rolls & BoxLib.ROLL_MASK, faded));
         unchecked {
-            ++_accounts[to].balance;
+            ++_accounts[to];
         }
         emit Transfer(address(0), to, id);
     }

@@ -26,6 +26,9 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
     IEntropy public immutable entropy;
 
     address private immutable _deployer;
+    /// @dev Level 1 as it was at deployment: see `_weightsFor`.
+    uint256 private immutable _firstSize;
+    uint256 private immutable _firstWeights;
 
     /// @dev Shares a slot with `_mysteryBox`, which saves a box one cold read.
     uint32 private _requestCount;
@@ -84,6 +87,8 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
         catalog = catalog_;
         entropy = entropy_;
         _deployer = msg.sender;
+        _firstSize = catalog_.sizeOf(1);
+        _firstWeights = catalog_.weightsOf(1);
     }
 
     /// @notice Names the contracts that may act on cards. Only the deployer can, and only once.
@@ -160,8 +165,9 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
     /// @param numbers The requests' numbers.
     function revealMany(uint256[] calldata numbers) external {
         for (uint256 i = 0; i < numbers.length; ++i) {
-            Request request = requestOf(numbers[i]);
-            if (Request.unwrap(request) != 0) _tryReveal(numbers[i], request);
+            uint256 number = numbers[i];
+            Request request = requestOf(number);
+            if (Request.unwrap(request) != 0) _tryReveal(number, request);
         }
     }
 
@@ -238,17 +244,18 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
         (EntropyStatus status, bytes32 value) = entropy.read(request.ticket());
         if (status == EntropyStatus.Pending) return false;
 
-        bool faded = status == EntropyStatus.Expired;
         uint256 seed = Draw.seedOf(value, address(this), number);
-        (uint256 level, uint256 rolls) = faded
-            ? Reveal.faded(request, seed, catalog)
-            : Reveal.fresh(request, seed, catalog);
+        uint256 level;
+        uint256 rolls;
+        if (status == EntropyStatus.Expired) (level, rolls) = Reveal.faded(request, seed, catalog);
+        else if (request.isFrom(Origin.Reward)) (level, rolls) = Reveal.reward(request, seed);
+        else (level, rolls) = Reveal.drawn(request, seed, _weightsFor(request));
 
-        emit Revealed(number, (level << 85) | (faded ? 1 << 84 : 0) | rolls);
-        if (request.origin() == Origin.Box) {
-            _mintBox(number, request.recipient(), request.count(), rolls, faded);
+        emit Revealed(number, (level << 85) | rolls);
+        if (request.isFrom(Origin.Box)) {
+            _mintBox(number, request.recipient(), request.count(), rolls);
         } else {
-            _mintOne(number, request.recipient(), level, rolls, faded);
+            _mintOne(number, request.recipient(), level, rolls);
         }
         return true;
     }
@@ -263,6 +270,12 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
         uint256 size = catalog.sizeOf(level);
         if (size == 0) revert EmptyLevel(level);
         return RequestLib.levelPool(level, size);
+    }
+
+    /// @dev A weight never changes, so a box need not ask the catalog until level 1 has grown.
+    function _weightsFor(Request request) private view returns (uint256) {
+        if (request.level() == 1 && request.size() == _firstSize) return _firstWeights;
+        return catalog.weightsOf(request.level());
     }
 
     /// @dev Checks the direct caller: these powers are never relayed.

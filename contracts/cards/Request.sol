@@ -30,12 +30,12 @@ library RequestLib {
 
     function pack(
         address to,
-        Origin origin_,
+        Origin origin,
         uint256 count_,
         uint256 pool,
         uint40 ticket_
     ) internal pure returns (Request) {
-        uint256 terms = (uint256(origin_) << 88) | (count_ << 85) | (pool << 40) | ticket_;
+        uint256 terms = (uint256(origin) << 88) | (count_ << 85) | (pool << 40) | ticket_;
         return Request.wrap(Slots.heldBy(Slots.REQUEST, to) | terms);
     }
 
@@ -64,8 +64,8 @@ library RequestLib {
         return (Request.unwrap(request) >> 85) & 7;
     }
 
-    function origin(Request request) internal pure returns (Origin) {
-        return Origin((Request.unwrap(request) >> 88) & 3);
+    function isFrom(Request request, Origin origin) internal pure returns (bool) {
+        return (Request.unwrap(request) >> 88) & 3 == uint256(origin);
     }
 
     /// @dev The level of a box's or a burn's pool.

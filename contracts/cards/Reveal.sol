@@ -10,33 +10,40 @@ import {Roll} from "./Roll.sol";
 
 /// @title Reveal
 /// @notice Decides which cards a request mints. Mirrored by `offchain.rules.reveal`.
-/// @dev Both functions return the cards' level, and their 12-bit rolls packed from the lowest bits.
+/// @dev Each function returns the cards' level, and their 12-bit rolls packed from the lowest bits.
 library Reveal {
-    function fresh(
+    /// @dev A ladder win: one of five designs, each as likely as the others.
+    function reward(
+        Request request,
+        uint256 seed
+    ) internal pure returns (uint256 level, uint256 roll) {
+        uint256 word = Draw.word(seed, 0);
+        uint256 index;
+        (level, index) = request.choice(Roll.designPoint(word, RequestLib.REWARD_CHOICES));
+        return (level, Roll.fresh(word, index));
+    }
+
+    /// @dev A box or a burn: independent draws on the weights of the request's level.
+    function drawn(
         Request request,
         uint256 seed,
-        Catalog catalog
-    ) internal view returns (uint256 level, uint256 rolls) {
-        if (request.origin() == Origin.Reward) {
-            uint256 word = Draw.word(seed, 0);
-            uint256 index;
-            (level, index) = request.choice(Roll.designPoint(word, RequestLib.REWARD_CHOICES));
-            return (level, Roll.fresh(word, index));
-        }
-
+        uint256 weights
+    ) internal pure returns (uint256 level, uint256 rolls) {
         level = request.level();
-        uint256 weights = catalog.weightsOf(level);
         uint256 total = Draw.total(weights, request.size());
-        uint256 count = request.count();
-        unchecked {
-            for (uint256 i = 0; i < count; ++i) {
-                uint256 word = Draw.word(seed, i);
-                uint256 index = Draw.entryAt(weights, Roll.designPoint(word, total));
-                rolls |= Roll.fresh(word, index) << (i * BoxLib.ROLL_BITS);
+        (uint256 evens, uint256 odds) = Draw.starts(weights);
+        // The last card comes first, so that each roll pushes the later ones up.
+        for (uint256 i = request.count(); i != 0;) {
+            unchecked {
+                --i;
             }
+            uint256 word = Draw.word(seed, i);
+            uint256 index = Draw.entryAmong(evens, odds, Roll.designPoint(word, total));
+            rolls = (rolls << BoxLib.ROLL_BITS) | Roll.fresh(word, index);
         }
     }
 
+    /// @dev Any request whose entropy has expired. `BoxLib.FADED` is set above its rolls.
     function faded(
         Request request,
         uint256 seed,
@@ -44,6 +51,7 @@ library Reveal {
     ) internal view returns (uint256 level, uint256 rolls) {
         uint256 index;
         (level, index) = _weakest(request, catalog);
+        rolls = BoxLib.FADED;
         for (uint256 i = 0; i < request.count(); ++i) {
             rolls |= Roll.faded(Draw.word(seed, i), index) << (i * BoxLib.ROLL_BITS);
         }
@@ -54,7 +62,7 @@ library Reveal {
         Request request,
         Catalog catalog
     ) private view returns (uint256 weakestLevel, uint256 weakestIndex) {
-        bool isReward = request.origin() == Origin.Reward;
+        bool isReward = request.isFrom(Origin.Reward);
         uint256 size = isReward ? RequestLib.REWARD_CHOICES : request.size();
         uint256 lowest = type(uint256).max;
         for (uint256 i = 0; i < size; ++i) {

@@ -16,7 +16,9 @@ contract BlockhashEntropy is IEntropy {
 
     /// @inheritdoc IEntropy
     function nextTicket() external view returns (uint40) {
-        return uint40(block.number + 1);
+        unchecked {
+            return uint40(block.number + 1);
+        }
     }
 
     /// @inheritdoc IEntropy
@@ -24,7 +26,9 @@ contract BlockhashEntropy is IEntropy {
     /// depends on the block number alone, so starving the lookup of gas cannot fade a card.
     function read(uint40 ticket) external view returns (EntropyStatus, bytes32 value) {
         if (block.number <= ticket) return (EntropyStatus.Pending, 0);
-        if (block.number - ticket > WINDOW) return (EntropyStatus.Expired, 0);
+        unchecked {
+            if (block.number - ticket > WINDOW) return (EntropyStatus.Expired, 0);
+        }
 
         assembly ("memory-safe") {
             mstore(0x00, and(ticket, 0xffffffffff))
