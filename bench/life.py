@@ -1,0 +1,211 @@
+"""One player's life in the game, played the same way over any ERC721 base."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import count
+
+from bench.stage import entropy_of, pin_entropy, reveal_with
+from offchain.chain.accounts import Signer, dev_key
+from offchain.chain.artifacts import Artifact, artifact
+from offchain.chain.chain import Receipt
+from offchain.chain.client import Client
+from offchain.chain.contract import Call, Contract
+from offchain.chain.forwarding import Forwarding
+from offchain.chain.packing import Request
+from offchain.chain.plan import plan
+from offchain.errors import GameError
+from offchain.rules import draw, reveal, solver
+from offchain.rules.cards import Card
+from offchain.rules.designs import TOP_LEVEL
+from offchain.rules.duel import Hand, Move
+from offchain.rules.ladder import Deal, player_moves
+from offchain.rules.territory import Result
+from tools.build import harness_folder
+
+OURS = "Cards"
+PEERS = {  # The contract of each.
+    "OpenZeppelin": "OpenZeppelinPeer",
+    "Enumerable": "EnumerablePeer",
+    "Solady": "SoladyPeer",
+    "ERC721A": "ERC721APeer",
+}
+
+_FIRST_PLAYER = 100
+_BATTLES = 5
+
+
+@dataclass(frozen=True)
+class Life:
+    gas: dict[str, int]  # By action, over all of its transactions.
+    outcomes: list[Result]  # Of the battles.
+    cards: list[Card | None]  # Every card ever minted, in that order, as it ends up.
+
+    @property
+    def total(self) -> int:
+        return sum(self.gas.values())
+
+
+def live(stage: Client, base: str, *, relayed: bool = False, wins: int = TOP_LEVEL) -> Life:
+    """Plays the life on a new game beside the staged one, and then rewinds the chain."""
+    with _game_over(stage, base) as game:
+        return _Player(game, relayed).live(wins)
+
+
+@contextmanager
+def _game_over(stage: Client, base: str) -> Iterator[Client]:
+    """Rewinding gives every base the same addresses and blocks, and so the same rolls and deals."""
+    snapshot = stage.chain.rpc("evm_snapshot")
+    try:
+        known = stage.deployment
+        addresses = dict(known.contracts)
+        steps = plan(known.deployer, known.settings, known.designs)
+        names = [step.name for step in steps]
+        # The art and the market take no part, so the stage's own stand in.
+        for step in [*steps[names.index("Cards") : names.index("Market")], steps[-1]]:
+            code = _artifact_of(base) if step.contract == "Cards" else artifact(step.contract)
+            arguments = step.arguments(addresses)
+            if step.function:
+                target = Contract(code, addresses[step.contract], stage.chain.rpc)
+                stage.send(None, target.call(step.function, *arguments))
+            else:
+                created = stage.send(None, Call.creating(code, *arguments)).created
+                addresses[step.contract] = str(created)
+        yield Client(stage.chain, known.model_copy(update={"contracts": addresses}))
+    finally:
+        stage.chain.rpc("evm_revert", snapshot)
+
+
+def _artifact_of(base: str) -> Artifact:
+    if base == OURS:
+        return artifact("Cards")
+    return Artifact.from_file(harness_folder() / f"{PEERS[base]}.json")
+
+
+class _Player:
+    """Each action returns the receipts that it is charged with."""
+
+    def __init__(self, game: Client, relayed: bool) -> None:
+        self.game = game
+        self.forwarding = Forwarding(game) if relayed else None
+        self.key, self.rival, self.newcomer = (dev_key(_FIRST_PLAYER + n) for n in range(3))
+        for key in (self.key, self.rival):
+            game.chain.fund(key.address)
+        self.entropy = map(entropy_of, count())
+        self.outcomes: list[Result] = []
+
+    def live(self, wins: int) -> Life:
+        rival_box = self._minted([self._reveal(self.game.request_box(self.rival))])
+        boxing = self.open_box()
+        box = self._minted(boxing)
+        climbing = self.climb(box, wins)
+        rewards = self._minted(climbing)
+
+        by_design: dict[int, list[int]] = {}
+        for card in self.game.cards(box):
+            by_design.setdefault(card.design, []).append(card.id)
+        [spare], *triples = sorted(by_design.values(), key=len)
+        gifts = [(spare, self.rival), (rewards[0], self.rival), (rewards[1], self.newcomer)]
+        giving = [self.give(card, to) for card, to in gifts]
+        burning = [receipt for triple in triples for receipt in self.burn(triple)]
+        better = self._minted(burning)
+        fighting = self.fight([*better, *rewards[2:]][:_BATTLES], rival_box)
+
+        actions = {
+            "box": boxing,
+            f"{wins} ladder wins": climbing,
+            f"{len(gifts)} transfers": giving,
+            f"{len(triples)} burn-threes": burning,
+            f"{len(fighting)} battles": fighting,
+        }
+        gas = {name: sum(r.gas_used for r in receipts) for name, receipts in actions.items()}
+        ids = [*rival_box, *box, *rewards, *better]
+        # Bases differ in their ids, and no peer counts transfers.
+        left = {card.id: replace(card, id=0, transfers=0) for card in self.game.cards(ids)}
+        return Life(gas, self.outcomes, [left.get(card_id) for card_id in ids])
+
+    def open_box(self) -> list[Receipt]:
+        """The box is steered to hold two triples, so that there is something to burn."""
+        opened = self._send(self.game.contract("MysteryBox").call("open"))
+        [request] = self.game.requests_in(opened)
+        pool = reveal.level_pool(self.game.catalog(), 1)
+        cards = self.game.contract("Cards").address
+        entropy = _entropy_of_two_triples(pool, cards, request.number)
+        return [opened, reveal_with(self.game, request, entropy)]
+
+    def climb(self, box: list[int], wins: int) -> list[Receipt]:
+        """Each settling also reveals the last reward and asks for the next deal, if one follows."""
+        ladder = self.game.ladder
+        receipts = [self._send(ladder.deal_call())]
+        for level in range(1, wins + 1):
+            held = self.game.cards([*box, *self._minted(receipts)])
+            hand = solver.suggest_hand(held)
+            dealt = ladder.open_deal(self.key)
+            assert dealt
+            moves = None
+            while moves is None:
+                pin_entropy(self.game.chain, dealt.ticket, next(self.entropy))
+                dealt = ladder.wait_for_deal(self.key)
+                moves = _winning_moves(dealt.deal, tuple(card.sides for card in hand))
+            settle = ladder.settle_and_deal_call if level < wins else ladder.settle_call
+            receipts.append(self._send(settle(dealt, [card.id for card in hand], moves)))
+        last_two = [self.game.requests_in(receipt)[0] for receipt in receipts[-2:]]
+        pin_entropy(self.game.chain, last_two[-1].ticket, next(self.entropy))
+        numbers = [request.number for request in last_two]
+        reveal_both = self.game.contract("Cards").call("revealMany", numbers)
+        return [*receipts, self.game.send(None, reveal_both)]
+
+    def give(self, card: int, to: Signer) -> Receipt:
+        cards = self.game.contract("Cards")
+        return self._send(cards.call("safeTransferFrom", self.key.address, to.address, card))
+
+    def burn(self, ids: list[int]) -> list[Receipt]:
+        burned = self._send(self.game.contract("BurnThree").call("burn", ids))
+        return [burned, self._reveal(self.game.requests_in(burned)[0])]
+
+    def fight(self, attackers: list[int], defenders: list[int]) -> list[Receipt]:
+        """The rival lines the top row, at its own cost, and each of its cards is attacked once."""
+        territory = self.game.territory
+        for column in range(len(attackers)):
+            territory.place(self.rival, defenders[column], column, 0)
+        receipts = []
+        for column, card in enumerate(attackers):
+            receipts.append(self._send(territory.preview(self.key, card, column, 0).call))
+            self.outcomes.append(territory.moves_in(receipts[-1])[0].outcome)
+        return receipts
+
+    def _send(self, call: Call) -> Receipt:
+        if self.forwarding is None:
+            return self.game.send(self.key, call)
+        request = self.forwarding.sign(self.key, self.forwarding.prepare(self.key.address, call))
+        receipt = self.game.send(None, self.forwarding.batch([request], self.game.address()))
+        if [run.succeeded for run in self.forwarding.executions(receipt.logs)] != [True]:
+            raise GameError(f"A relayed call to {call.target.name} failed.")
+        return receipt
+
+    def _reveal(self, request: Request) -> Receipt:
+        """Anybody may reveal, so a relayer needs no forwarder for it."""
+        return reveal_with(self.game, request, next(self.entropy))
+
+    def _minted(self, receipts: Sequence[Receipt]) -> list[int]:
+        """Read from events, since each base numbers its cards in its own way."""
+        logs = (log for receipt in receipts for log in receipt.logs)
+        transfers = self.game.contract("Cards").events(logs, "Transfer")
+        return [event["tokenId"] for event in transfers if int(event["from"], 16) == 0]
+
+
+@cache
+def _entropy_of_two_triples(pool: reveal.Pool, cards: str, number: int) -> int:
+    def shape(entropy: int) -> list[int]:
+        rolls = reveal.fresh(pool, draw.seed_of(entropy, cards, number), 7)
+        return sorted(Counter(roll.design for roll in rolls).values())
+
+    return next(entropy for entropy in map(entropy_of, count()) if shape(entropy) == [1, 3, 3])
+
+
+@cache
+def _winning_moves(deal: Deal, hand: Hand) -> tuple[Move, ...] | None:
+    won = solver.solve(deal, deal.start(hand))
+    return player_moves(won) if won else None
