@@ -1,9 +1,9 @@
 """Cards, and the pictures that the contracts draw of them."""
 
 from functools import lru_cache
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from offchain.chain.art import Art
@@ -11,6 +11,7 @@ from offchain.rules.cards import Card
 from offchain.rules.elements import Element
 from offchain.text import printable
 from offchain.web.schemas import (
+    MAX_PAGE,
     Address,
     BackendParam,
     CardView,
@@ -42,6 +43,14 @@ def cards(
 ) -> PageOf[CardView]:
     page = backend.queries.cards(paging, traits, owner)
     return PageOf(items=[CardView.of(backend, card) for card in page.items], next=page.next)
+
+
+@router.get("/cards/by-id")
+def cards_by_id(
+    backend: BackendParam, id: Annotated[list[Number], Query(max_length=MAX_PAGE)]
+) -> list[CardView]:
+    """From the chain, in the order asked. Cards that are burned or not revealed are left out."""
+    return [CardView.of(backend, card) for card in backend.client.cards(id)]
 
 
 @router.get("/cards/{card_id}")

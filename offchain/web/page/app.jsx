@@ -1,0 +1,94 @@
+// The frame around every screen, and which screen an address shows.
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { account } from "./accounts/account.js";
+import { game } from "./core/game.js";
+import { player } from "./core/player.js";
+import { route } from "./core/route.js";
+import { Coin, Loading } from "./parts/bits.jsx";
+import { openDialogs } from "./parts/dialog.jsx";
+import { Icon } from "./parts/icon.jsx";
+import { Opening, Unrevealed } from "./parts/opening.jsx";
+import { Connection, Notices } from "./parts/status.jsx";
+import { Account } from "./screens/account/account.jsx";
+import { Collection } from "./screens/cards/collection.jsx";
+import { Help } from "./screens/help.jsx";
+import { Home } from "./screens/home.jsx";
+import { Ladder } from "./screens/ladder/ladder.jsx";
+import { Projector } from "./screens/map/projector.jsx";
+import { Territory } from "./screens/map/territory.jsx";
+import { Market } from "./screens/market/market.jsx";
+
+const SCREENS = {
+  "": { title: "Home", icon: "box", Screen: Home },
+  cards: { title: "Cards", icon: "cards", Screen: Collection },
+  duel: { title: "Duel", icon: "bolt", Screen: Ladder },
+  map: { title: "Map", icon: "flag", Screen: Territory },
+  market: { title: "Market", icon: "swap", Screen: Market },
+  help: { title: "Help", icon: "help", Screen: Help },
+  account: { title: "Account", Screen: Account },
+  projector: { title: "Projector", Screen: Projector },
+};
+
+export function App() {
+  const name = Object.hasOwn(SCREENS, route.value) ? route.value : "";
+  const { title, Screen } = SCREENS[name];
+  const isReady = game.value && player.value;
+  const [crash, recover] = useErrorBoundary((error) => console.error(error));
+  useEffect(() => {
+    document.title = `${title} · MemeBeasts`;
+    recover();
+    scrollTo(0, 0);
+    document.querySelector("main").focus({ preventScroll: true });
+  }, [name]);
+
+  return (
+    <>
+      {name !== "projector" && <Header current={name} />}
+      <Connection />
+      <main tabIndex={-1} class={`screen-${name || "home"}`} key={account.value?.address}>
+        {crash ? (
+          <p class="panel">This screen broke. Reload the page: your cards are safe.</p>
+        ) : isReady ? (
+          <>
+            <Unrevealed />
+            <Screen />
+            <Opening />
+          </>
+        ) : (
+          <Loading>Waking the beasts…</Loading>
+        )}
+      </main>
+      {openDialogs.value === 0 && <Notices />}
+    </>
+  );
+}
+
+function Header({ current }) {
+  const me = player.value;
+  const tabs = Object.entries(SCREENS).filter(([, screen]) => screen.icon);
+  return (
+    <header class="top">
+      <a class="logo" href="#/">
+        <img src="icon.svg" alt="" />
+        <span>
+          Meme<b>Beasts</b>
+        </span>
+      </a>
+      <nav aria-label="Screens">
+        {tabs.map(([name, { title, icon }]) => (
+          <a key={name} href={`#/${name}`} aria-current={name === current ? "page" : undefined}>
+            <Icon name={icon} />
+            {title}
+          </a>
+        ))}
+      </nav>
+      {me && (
+        <a class="purse" href="#/account" title="Your account">
+          <Coin amount={me.coin} />
+          <Icon name="person" />
+          <bdi>{me.nickname || "Account"}</bdi>
+        </a>
+      )}
+    </header>
+  );
+}

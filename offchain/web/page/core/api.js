@@ -1,0 +1,61 @@
+// Requests to the game's server. Every failure is a `Problem`, with a code and a line to show.
+
+const TIMEOUT_MS = 40_000; // Longer than the server holds a request that waits for a move.
+const RETRY_MS = 1500;
+
+export class Problem extends Error {
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+
+  /** Whether the same request may well work a moment later. */
+  get isPassing() {
+    return ["offline", "unavailable", "rate", "busy"].includes(this.code);
+  }
+}
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A path with a query. Empty values are left out, and an array repeats its name. */
+export function withQuery(path, query) {
+  const pairs = Object.entries(query)
+    .flatMap(([name, values]) => [values].flat().map((value) => [name, value]))
+    .filter(([, value]) => value !== "" && value !== null && value !== undefined);
+  return `${path}?${new URLSearchParams(pairs)}`;
+}
+
+export const get = (path, headers) => request(path, { headers });
+
+export const post = (path, body, headers) =>
+  request(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", ...headers },
+    body: JSON.stringify(body),
+  });
+
+/** Repeats a request that is safe to repeat, until the server gives a real answer. */
+export async function persistently(attempt, onRetry) {
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!error.isPassing) throw error;
+      onRetry?.(error);
+      await pause(RETRY_MS);
+    }
+  }
+}
+
+async function request(path, options) {
+  let response, body;
+  try {
+    response = await fetch(`api/${path}`, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    body = await response.json();
+  } catch {
+    if (response?.status === 500) throw new Problem("fault", "The server failed. Try again.");
+    throw new Problem("offline", "The server cannot be reached. Check your connection.");
+  }
+  if (!response.ok) throw new Problem(body.code, body.error);
+  return body;
+}

@@ -1,0 +1,89 @@
+// Makes a move: has the server prepare it, signs it, sends it and waits for the outcome.
+import { signal } from "@preact/signals";
+import { account } from "../accounts/account.js";
+import { get, persistently, post, Problem } from "./api.js";
+import { game } from "./game.js";
+import { refresh } from "./live.js";
+import { complain, notice } from "./notices.js";
+
+const WAIT = "wait=20";
+
+/** What the move in flight is doing, in words. There is one at most. */
+export const pending = signal(null);
+
+/** Resolves to the outcome, or to null once the player has been told why not. */
+export function act(label, action) {
+  return exclusively(label, () => perform(account.value, action, label));
+}
+
+export async function exclusively(label, work) {
+  if (pending.value) return null;
+  pending.value = `${label}…`;
+  notice.value = null;
+  try {
+    return await work();
+  } catch (error) {
+    complain(error);
+    return null;
+  } finally {
+    pending.value = null;
+    refresh();
+  }
+}
+
+/** Waits until a move that the server knows at `path` is done, and throws if it failed. */
+export async function finished(outcome, path = `relay/${outcome.id}`) {
+  while (outcome.state !== "done") {
+    if (outcome.state === "failed") throw new Problem("failed", outcome.error);
+    outcome = await persistently(() => get(`${path}?${WAIT}`), sayWhyWaiting);
+    if (!["done", "failed"].includes(outcome.state)) {
+      pending.value = "The chain is slow. Your move is still on its way…";
+    }
+  }
+  return outcome;
+}
+
+async function perform(signer, action, label) {
+  if (!game.value.gasless && !signer.send) {
+    throw new Problem("unsponsored", "This server pays for no moves. Connect a wallet in Account.");
+  }
+  const asking = async (request) => {
+    if (signer.send) pending.value = "Confirm in your wallet…";
+    const answer = await request;
+    pending.value = `${label}…`;
+    return answer;
+  };
+  const sign = async (data) => ({ ...data.message, signature: await asking(signer.sign(data)) });
+
+  async function deliver({ typed_data, transaction }) {
+    if (typed_data) {
+      try {
+        return await relay(await sign(typed_data));
+      } catch (error) {
+        if (!signer.send || !["over_budget", "unsponsored"].includes(error.code)) throw error;
+      }
+    }
+    const hash = await asking(signer.send(transaction));
+    return finished({ state: "sent" }, `transactions/${hash}`);
+  }
+
+  const intent = { player: signer.address, action };
+  for (;;) {
+    const prepared = await post("prepare", intent);
+    if (prepared.step === "permit") {
+      intent.permit = await sign(prepared.typed_data);
+    } else {
+      const outcome = await deliver(prepared);
+      if (prepared.step === "final") return outcome;
+    }
+  }
+}
+
+/** The server takes a signed request once however often it is posted, so retrying is safe. */
+async function relay(signed) {
+  return finished(await persistently(() => post(`relay?${WAIT}`, signed), sayWhyWaiting));
+}
+
+function sayWhyWaiting(problem) {
+  pending.value = `${problem.code === "offline" ? "No connection" : "The server is busy"}. Still trying to finish your move…`;
+}

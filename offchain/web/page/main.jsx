@@ -1,0 +1,14 @@
+import { render } from "preact";
+import { restoreAccount } from "./accounts/account.js";
+import { App } from "./app.jsx";
+import { loadGame } from "./core/game.js";
+import { watchForHostLink } from "./core/host.js";
+import { listen } from "./core/live.js";
+import { followPlayer } from "./core/player.js";
+import "./styles/index.css";
+
+watchForHostLink();
+render(<App />, document.getElementById("app"));
+await Promise.all([loadGame(), restoreAccount()]);
+followPlayer();
+listen();

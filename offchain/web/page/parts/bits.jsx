@@ -1,0 +1,139 @@
+// Small pieces that many screens share.
+import { account } from "../accounts/account.js";
+import { duration, useSecondsUntil } from "../core/clock.js";
+import { pending } from "../core/moves.js";
+import { capital, explain, nameOf } from "../core/wording.js";
+import { Icon } from "./icon.jsx";
+
+export function Coin({ amount }) {
+  return (
+    <span class="coin">
+      <i aria-hidden="true">B</i>
+      {amount}
+      <span class="unseen"> BrofistCoin</span>
+    </span>
+  );
+}
+
+export function Element({ element, children = capital(element) }) {
+  return (
+    <span class={`element ${element}`}>
+      <Icon name={element} />
+      {children}
+    </span>
+  );
+}
+
+/** Nicknames are not unique, so the end of the address goes with one. */
+export function Name({ address, nicknames, isPublic }) {
+  if (!isPublic && address === account.value.address) return <b class="name">You</b>;
+  return (
+    <span class="name" title={address}>
+      <bdi>{nameOf(address, nicknames)}</bdi>
+      {nicknames[address] && <small> {address.slice(-4)}</small>}
+    </span>
+  );
+}
+
+/** Starts a move. It rests while another is in flight, and counts down to `readyAt`. */
+export function MoveButton({ readyAt, disabled, children, ...rest }) {
+  const wait = useSecondsUntil(readyAt);
+  return (
+    <button class="primary" disabled={disabled || wait > 0 || pending.value !== null} {...rest}>
+      {children}
+      {wait > 0 && ` in ${duration(wait)}`}
+    </button>
+  );
+}
+
+export function Countdown({ to }) {
+  return <time>{duration(useSecondsUntil(to))}</time>;
+}
+
+export function Loading({ error, children = "Loading…" }) {
+  if (error)
+    return (
+      <p class="problem" role="alert">
+        {explain(error)}
+      </p>
+    );
+  return (
+    <p class="loading" role="status">
+      <span class="spinner" />
+      {children}
+    </p>
+  );
+}
+
+/** A list from `usePages`, while it loads, when it is empty and when there is more. */
+export function Paged({ pages: { data, error, more }, empty, children }) {
+  if (!data) return <Loading error={error} />;
+  return (
+    <>
+      {data.items.length ? children(data) : !more && <div class="empty">{empty}</div>}
+      {more && (
+        <button type="button" class="more" onClick={more}>
+          Show more
+        </button>
+      )}
+    </>
+  );
+}
+
+/** A form that hands its fields to `onSubmit`, trimmed. */
+export function Form({ onSubmit, ...rest }) {
+  function submit(event) {
+    event.preventDefault();
+    const form = event.currentTarget;
+    const fields = [...new FormData(form)].map(([name, value]) => [name, value.trim()]);
+    onSubmit(Object.fromEntries(fields), form);
+  }
+  return <form onSubmit={submit} autocomplete="off" {...rest} />;
+}
+
+export function Field({ label, ...rest }) {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <input autocapitalize="off" spellcheck={false} {...rest} />
+    </label>
+  );
+}
+
+export function AddressField(props) {
+  return (
+    <Field
+      placeholder="0x…"
+      pattern="\s*0x[0-9a-fA-F]{40}\s*"
+      title="An address is 0x and 40 hexadecimal digits."
+      {...props}
+    />
+  );
+}
+
+/** `options` are pairs of a value and its words. */
+export function Choice({ label, options, ...rest }) {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <select {...rest}>
+        {options.map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** Moves the focus around a grid of buttons with the arrow keys. */
+export function arrowKeys(columns) {
+  return (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const buttons = [...event.currentTarget.querySelectorAll("button")];
+    buttons[buttons.indexOf(event.target) + step]?.focus();
+  };
+}

@@ -1,0 +1,30 @@
+// One of the player's cards, up close.
+import { useResource } from "../../core/resource.js";
+import { cellName } from "../../core/wording.js";
+import { Card } from "../../parts/card.jsx";
+import { Dialog } from "../../parts/dialog.jsx";
+import { SellForm } from "../market/sell.jsx";
+
+export function CardDetail({ card, cell, onClose }) {
+  const { data } = useResource(`cards/${card.id}`);
+  const facts = { Number: card.id, ...data?.traits, ...(cell && { Holds: cellName(cell) }) };
+  return (
+    <Dialog title={card.title} onClose={onClose}>
+      <div class="detail">
+        <Card card={card} />
+        <div>
+          {data?.flavour && <blockquote>{data.flavour}</blockquote>}
+          <dl>
+            {Object.entries(facts).map(([name, value]) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+              </div>
+            ))}
+          </dl>
+        </div>
+      </div>
+      <SellForm card={card} onDone={onClose} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,37 @@
+// Turns the steps that the server played into the pictures of an animation. No rule is applied.
+
+const CELLS = 9;
+
+/** One frame for the start, one for each card placed, and one for each wave of its captures. */
+export function framesOf({ hands, steps }) {
+  const score = hands.map((hand) => hand.length);
+  const frames = [{ board: Array(CELLS).fill(null), score, captures: [] }];
+  for (const step of steps) {
+    const add = (changes, extra) => {
+      const { board, score } = frames.at(-1);
+      const changed = board.map((held, cell) =>
+        changes[cell] ? { ...held, ...changes[cell] } : held,
+      );
+      frames.push({ board: changed, score, mover: step.player, captures: [], ...extra });
+    };
+    const placed = { player: step.player, index: step.hand_index, owner: step.player };
+    add({ [step.cell]: placed }, { placed: step.cell });
+    for (const wave of new Set(step.captures.map((capture) => capture.wave))) {
+      const captures = step.captures.filter((capture) => capture.wave === wave);
+      add(Object.fromEntries(captures.map(({ cell }) => [cell, { owner: step.player }])), {
+        captures,
+      });
+    }
+    frames.at(-1).score = step.score;
+  }
+  return frames;
+}
+
+/** The rules that a frame's captures are named for. A plain capture has no name. */
+export function namedRules({ captures }) {
+  return [...new Set(captures.map(({ rule }) => rule))].filter((rule) => rule !== "plain");
+}
+
+export function millisecondsFor(frame) {
+  return namedRules(frame).length ? 1000 : frame.captures.length ? 650 : 450;
+}

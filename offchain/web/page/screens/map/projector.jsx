@@ -1,0 +1,30 @@
+// The map and the leaderboard for a room to watch, with the code to join by.
+import { game } from "../../core/game.js";
+import { useResource } from "../../core/resource.js";
+import { Loading } from "../../parts/bits.jsx";
+import { Grid } from "./grid.jsx";
+import { BattleLog, Leaderboard, RoundBar } from "./scores.jsx";
+
+export function Projector() {
+  const { data: map, error } = useResource("map", "map");
+  if (!map) return <Loading error={error} />;
+  return (
+    <div class="territory projector">
+      <div>
+        <RoundBar map={map} />
+        <Grid map={map} />
+      </div>
+      <aside>
+        <section class="panel join">
+          <img src="api/join.svg" alt="QR code of the address to join at" />
+          <div>
+            <h2>Scan to play</h2>
+            <a href="#/map">{game.value.join_url.replace(/^http:\/\//, "")}</a>
+          </div>
+        </section>
+        <Leaderboard map={map} isPublic />
+        <BattleLog map={map} isPublic />
+      </aside>
+    </div>
+  );
+}

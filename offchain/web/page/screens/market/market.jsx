@@ -1,0 +1,95 @@
+import { useState } from "preact/hooks";
+import { player } from "../../core/player.js";
+import { usePages } from "../../core/resource.js";
+import { Field, Paged } from "../../parts/bits.jsx";
+import { Filters } from "../../parts/card.jsx";
+import { Mascot } from "../../parts/mascot.jsx";
+import { Deal, Exchange } from "./deal.jsx";
+import { NewOffer } from "./offer.jsx";
+import { Review } from "./review.jsx";
+import { NewListing } from "./sell.jsx";
+
+const TABS = { listing: "For sale", offer: "Trades", own: "Mine", history: "History" };
+
+export function Market() {
+  const [tab, setTab] = useState("listing");
+  const [Making, setMaking] = useState(null);
+  return (
+    <>
+      <div class="heading">
+        <h1>Market</h1>
+        <div class="actions">
+          <button class="primary" onClick={() => setMaking(() => NewListing)}>
+            Sell a card
+          </button>
+          <button onClick={() => setMaking(() => NewOffer)}>Offer a trade</button>
+        </div>
+      </div>
+      <div class="tabs">
+        {Object.entries(TABS).map(([name, words]) => (
+          <button key={name} aria-pressed={name === tab} onClick={() => setTab(name)}>
+            {words}
+          </button>
+        ))}
+      </div>
+      {tab === "history" ? <History /> : <Deals key={tab} tab={tab} />}
+      {Making && <Making onClose={() => setMaking(null)} />}
+    </>
+  );
+}
+
+function Deals({ tab }) {
+  const { address } = player.value;
+  const [filters, setFilters] = useState({});
+  const [reviewed, setReviewed] = useState(null);
+  const whose = tab === "own" ? { maker: address } : { kind: tab };
+  const pages = usePages("market", { ...whose, viewer: address, ...filters }, "market");
+  const empty = (
+    <>
+      <Mascot number={3} />
+      <p>{tab === "own" ? "You have no open deals." : "Nothing on offer here. Be the first."}</p>
+    </>
+  );
+  return (
+    <>
+      {tab === "listing" && (
+        <Filters filters={filters} onChange={setFilters}>
+          <Field
+            label="Top price"
+            inputMode="decimal"
+            onChange={(event) => setFilters({ ...filters, max_price: event.target.value.trim() })}
+          />
+        </Filters>
+      )}
+      <Paged pages={pages} empty={empty}>
+        {({ items, nicknames }) => (
+          <div class="deals">
+            {items.map((deal) => (
+              <Deal
+                key={deal.number}
+                deal={deal}
+                nicknames={nicknames}
+                onReview={() => setReviewed(deal)}
+              />
+            ))}
+          </div>
+        )}
+      </Paged>
+      {reviewed && <Review deal={reviewed} onClose={() => setReviewed(null)} />}
+    </>
+  );
+}
+
+function History() {
+  return (
+    <Paged pages={usePages("market/history", {}, "market")} empty="Nothing has changed hands yet.">
+      {({ items, nicknames }) => (
+        <div class="deals">
+          {items.map((each) => (
+            <Exchange key={each.number} exchange={each} nicknames={nicknames} />
+          ))}
+        </div>
+      )}
+    </Paged>
+  );
+}
