@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 
+from offchain.chain.sources import COMPILER_OVERRIDES
 from offchain.files import locked, write_atomically
 from tools import ROOT
 
@@ -92,7 +93,9 @@ def _compile(root: Path, sources: set[Path]) -> dict[str, Any]:
     # Ape's own cache may now hold importers of an old library. It rebuilds it when next needed.
     (root / ".build" / "__local__.json").unlink(missing_ok=True)
     with logger.at_level(LogLevel.WARNING):
-        contracts = compilers.compile(sorted(sources), project=Project(root))
+        contracts = compilers.compile(
+            sorted(sources), project=Project(root), settings={"solidity": COMPILER_OVERRIDES}
+        )
         return {str(contract.name): contract for contract in contracts}
 
 

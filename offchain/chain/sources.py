@@ -1,20 +1,20 @@
 """The solc standard JSON input of each contract, proved by compiling it."""
 
-import hashlib
 import json
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from offchain.chain.artifacts import Artifact
 from offchain.errors import GameError
 
+# Without the metadata hash, bytecode depends on the code alone: not on comments, and not on the
+# remappings that Ape picks for whichever files it compiles together.
+COMPILER_OVERRIDES = {"metadata": {"bytecodeHash": "none"}}
+
 _CONFIG = "ape-config.yaml"
-_REMAPPINGS = re.compile(r'"remappings":\[[^\]]*\]')
 _STALE = "The sources here do not compile to the {} that was deployed. Check out its version."
 
 
@@ -38,7 +38,7 @@ def find_checkout() -> Path | None:
 
 
 def proved_sources(artifacts: Sequence[Artifact]) -> Iterator[Source]:
-    """Each compiles to its artifact's bytecode exactly, the metadata hash included."""
+    """Each compiles to its artifact's bytecode exactly."""
     version, project = _project_input()
     if missing := [built.name for built in artifacts if built.source not in project["sources"]]:
         raise GameError(_STALE.format(missing[0]))
@@ -46,7 +46,7 @@ def proved_sources(artifacts: Sequence[Artifact]) -> Iterator[Source]:
     for built in artifacts:
         metadata = described[built.source][built.name]["metadata"]
         settings = project["settings"] | {
-            "remappings": _remappings_of(built, metadata, project["settings"]["remappings"]),
+            **COMPILER_OVERRIDES,
             "outputSelection": {"*": {"*": ["abi", "evm.bytecode", "evm.deployedBytecode"]}},
         }
         files = {name: project["sources"][name] for name in json.loads(metadata)["sources"]}
@@ -77,7 +77,6 @@ def _project_input() -> tuple[str, dict[str, Any]]:
     except (ApeException, OSError) as error:
         raise GameError(f"Ape cannot gather the sources ({error}). Run `make setup`.") from None
     ((version, project),) = inputs.items()
-    project["settings"].setdefault("remappings", [])
     return version.base_version, project
 
 
@@ -94,26 +93,3 @@ def _compile(
     except SolcError:
         raise GameError("The sources here do not compile. See why with `make build`.") from None
     return compiled["contracts"]
-
-
-def _remappings_of(built: Artifact, metadata: str, offered: list[str]) -> list[str]:
-    """Ape gives solc the remappings of a whole batch of files, and the bytecode hashes them."""
-    for size in range(len(offered), -1, -1):
-        for chosen in combinations(offered, size):
-            listed = json.dumps([f":{remapping}" for remapping in chosen], separators=(",", ":"))
-            if _ipfs_digest(_REMAPPINGS.sub(f'"remappings":{listed}', metadata)) in built.bytecode:
-                return list(chosen)
-    return offered
-
-
-def _ipfs_digest(text: str) -> bytes:
-    """Of a file of one block, which holds 256 KiB: a UnixFS message inside a DAG-PB one."""
-    data = text.encode()
-    size = _varint(len(data))
-    file = b"\x08\x02\x12" + size + data + b"\x18" + size
-    return hashlib.sha256(b"\x0a" + _varint(len(file)) + file).digest()
-
-
-def _varint(number: int) -> bytes:
-    rest, low = divmod(number, 128)
-    return bytes([low | 128]) + _varint(rest) if rest else bytes([low])
