@@ -1,0 +1,1 @@
+"""Mutation testing of the Solidity rules and guards. See docs/security.md."""

@@ -1,0 +1,156 @@
+"""Builds each mutant into the artifacts of a scratch copy, and looks for a test that fails."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+from tools.build import harness_folder, package_folder
+from tools.mutate.compiler import Code, CompileError, Compiler
+from tools.mutate.journal import Journal, Verdict
+from tools.mutate.operators import Mutant, mutants_of
+from tools.mutate.reach import Reach
+from tools.mutate.suite import Result, Suite
+from tools.solidity import production_sources
+
+AREAS = ("cards", "entropy", "ladder", "territory", "market")
+
+_CONTROL_SECONDS = 600
+
+
+class ControlFailedError(Exception):
+    pass
+
+
+class Campaign:
+    def __init__(self, root: Path, compiler: Compiler, suite: Suite, journal: Journal) -> None:
+        self._root, self._compiler, self._suite, self._journal = root, compiler, suite, journal
+        targets = [source for source in production_sources(root) if _area(source) in AREAS]
+        harnesses = [f"contracts/testing/{p.name}" for p in root.glob("contracts/testing/*.sol")]
+        trees = compiler.trees([*targets, *harnesses])
+        self._reach = Reach(trees)
+        self.mutants = [
+            mutant
+            for source in targets
+            for mutant in mutants_of(source, (root / source).read_bytes().decode(), trees[source])
+        ]
+        holders = {contract for mutant in self.mutants for contract in self._holders(mutant)}
+        self._originals = {name: compiler.build(source, name) for source, name in sorted(holders)}
+        self._install(self._originals)
+        self._controls: dict[str, Result] = {}
+        self._file_of: dict[str, str] = {}  # For each test, a digest of its file.
+        self._kills = Counter[tuple[str, ...]]()
+
+    def run_control(self) -> None:
+        """Every test must pass on the unmutated build. This also learns what each one touches."""
+        support = sorted([*self._root.glob("tests/support/*.py"), self._root / "tests/conftest.py"])
+        ground = _digest(self._originals, [path.read_text() for path in support])
+        for test, item in self._suite.tests.items():
+            self._file_of[test] = _digest(ground, item.path.read_text())
+        known = self._journal.controls
+        for outdated in known.keys() - self._file_of.values():
+            del known[outdated]
+        unproven = [test for test, file in self._file_of.items() if file not in known]
+        results = list(self._suite.run(unproven, lambda _: _CONTROL_SECONDS))
+        failed = {self._file_of[result.test] for result in results if result.failure}
+        for result in results:
+            if (file := self._file_of[result.test]) not in failed:
+                known.setdefault(file, []).append(asdict(result))
+        self._journal.save()
+        if failed:
+            lines = (f"{result.test}: {result.failure}" for result in results if result.failure)
+            raise ControlFailedError("\n".join(lines))
+        self._controls = {each["test"]: Result(**each) for file in known.values() for each in file}
+
+    def judge(self, mutant: Mutant) -> Verdict:
+        """A verdict stands while its code does. A survivor meets the tests changed since."""
+        code = _digest([self._originals[name] for _, name in self._holders(mutant)])
+        verdict = self._journal.verdicts.get(mutant.name)
+        if not verdict or verdict.code != code or verdict.killer not in ("", *self._controls):
+            verdict = Verdict("survived", code)
+        if verdict.fate == "survived" and set(verdict.passed) != set(self._file_of.values()):
+            verdict = self._journal.verdicts[mutant.name] = self._try(mutant, verdict)
+            self._journal.save()
+        self._kills[mutant.source, verdict.killer] += 1
+        self._kills[mutant.source, mutant.scope, verdict.killer] += 1
+        return verdict
+
+    def _try(self, mutant: Mutant, so_far: Verdict) -> Verdict:
+        try:
+            built = {
+                n: self._compiler.build(source, n, mutant) for source, n in self._holders(mutant)
+            }
+        except CompileError as error:
+            return Verdict("does not compile", so_far.code, failure=str(error))
+        if all(code == self._originals[name] for name, code in built.items()):
+            return Verdict("same code", so_far.code)
+
+        tests = [t for t in self._likeliest_first(mutant) if self._file_of[t] not in so_far.passed]
+        with self._installed(built), closing(self._suite.run(tests, self._patience)) as results:
+            for result in results:
+                if result.failure:
+                    if result.timed_out:
+                        return Verdict("timed out", so_far.code, result.test)
+                    return Verdict("killed", so_far.code, result.test, result.failure)
+        return Verdict("survived", so_far.code, passed=sorted(set(self._file_of.values())))
+
+    def _likeliest_first(self, mutant: Mutant) -> list[str]:
+        """The tests of its features that call into it, by their chance of a kill per second."""
+        callers = self._reach.callers(mutant)
+        area = _area(mutant.source)
+        areas = {area, *(_area(source) for source, _ in self._holders(mutant))}
+        if "entropy" in areas:
+            areas.add("cards")  # Reveals are what reads it.
+
+        def promise(test: Result) -> float:
+            chance = 1 + 4 * (f"/{area}/" in test.test) + 10 * (mutant.scope in test.touched)
+            chance += 100 * len(mutant.errors.intersection(test.touched))
+            chance += 10 * self._kills[mutant.source, test.test]
+            chance += 40 * self._kills[mutant.source, mutant.scope, test.test]
+            return chance / (test.seconds + 0.2)
+
+        tests = [
+            test
+            for test in self._controls.values()
+            if "constructor" in callers or callers.intersection(test.touched)
+            if not any(f"/{other}/" in test.test for other in set(AREAS) - areas)
+        ]
+        return [test.test for test in sorted(tests, key=promise, reverse=True)]
+
+    def _patience(self, test: str) -> float:
+        """Generous, since a busy machine must not pass for a kill."""
+        return 60 + 10 * self._controls[test].seconds
+
+    def _holders(self, mutant: Mutant) -> list[tuple[str, str]]:
+        """The art only reads cards, and its tests are not run, so it stays as it was built."""
+        return [
+            (source, name)
+            for source, name in self._reach.contracts(mutant)
+            if _area(source) in AREAS or (_area(source) == "testing" and "Art" not in name)
+        ]
+
+    @contextmanager
+    def _installed(self, built: Mapping[str, Code]) -> Iterator[None]:
+        self._install(built)
+        try:
+            yield
+        finally:
+            self._install({name: self._originals[name] for name in built})
+
+    def _install(self, built: Mapping[str, Code]) -> None:
+        for name, code in built.items():
+            path = package_folder(self._root) / f"{name}.json"
+            if not path.exists():
+                path = harness_folder(self._root) / path.name
+            path.write_text(json.dumps(json.loads(path.read_text()) | code))
+
+
+def _area(source: str) -> str:
+    return source.split("/")[1]
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:12]

@@ -1,0 +1,154 @@
+"""The tests, collected once and then run in a forked child each time, on an anvil of its own."""
+
+import gc
+import json
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from http.client import HTTPConnection
+from multiprocessing.connection import Connection
+from types import SimpleNamespace
+from typing import Any
+
+import pytest
+from _pytest.runner import runtestprotocol
+from hypothesis import Phase, settings
+
+from offchain.chain.accounts import dev_account, well_known_addresses
+from offchain.chain.anvil import temporary_anvil
+from offchain.chain.artifacts import artifact
+from offchain.chain.contract import Contract
+from offchain.chain.refusals import RefusedError
+from offchain.chain.rpc import Rpc
+
+# Unoptimized code is larger than a real chain allows, and needs more gas for large reads.
+_ANVIL_FLAGS = ("--disable-code-size-limit", "--gas-limit", str(10**10))
+
+
+@dataclass
+class Result:
+    test: str
+    seconds: float
+    failure: str | None = None
+    timed_out: bool = False
+    touched: list[str] = field(default_factory=list)  # The functions called and the errors met.
+
+
+class Suite:
+    """A pytest plugin that hands the collected tests to `work`, in place of running them."""
+
+    def __init__(self, work: Callable[["Suite"], None]) -> None:
+        self._work = work
+        self.tests: dict[str, pytest.Item] = {}
+
+    def run(
+        self, tests: Sequence[str], patience: Callable[[str], float]
+    ) -> Generator[Result, None, None]:
+        """Runs the tests in that order, on the artifacts as they now are, until one times out."""
+        results, sink = multiprocessing.Pipe(duplex=False)
+        if (child := os.fork()) == 0:
+            try:
+                os.setpgid(0, 0)
+                self._run_here([self.tests[test] for test in tests], sink)
+            finally:
+                os._exit(0)
+        os.setpgid(child, child)
+        sink.close()
+        try:
+            for test in tests:
+                if not results.poll(patience(test)):
+                    yield Result(test, patience(test), "timed out", timed_out=True)
+                    return
+                yield results.recv()
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(child, signal.SIGKILL)  # With its anvil.
+            os.waitpid(child, 0)
+            results.close()
+
+    @pytest.fixture(scope="session")
+    def networks(self) -> Iterator[SimpleNamespace]:
+        """Stands in for Ape's fixture, which takes seconds to load and is only asked for a URL."""
+        with temporary_anvil(*_ANVIL_FLAGS) as anvil:
+            yield SimpleNamespace(provider=SimpleNamespace(http_uri=anvil.url))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        """Any failing example will do, so none is shrunk."""
+        phases = (Phase.explicit, Phase.generate)
+        quick = settings.get_profile("quick")
+        settings.register_profile("mutate", quick, phases=phases, report_multiple_bugs=False)
+        settings.load_profile("mutate")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        if session.testsfailed:
+            raise session.Interrupted("The tests could not be collected.")
+        self.tests = {item.nodeid: item for item in session.items}
+        # What every child would otherwise load again, Ape above all.
+        for index in range(4):
+            dev_account(index)
+        well_known_addresses()
+        gc.freeze()
+        self._work(self)
+        return True
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Any:
+        report = yield
+        report.cause = call.excinfo and " ".join(call.excinfo.exconly().split())[:200]
+        return report
+
+    def _run_here(self, items: list[pytest.Item], sink: Connection) -> None:
+        artifact.cache_clear()
+        _shorten_requests()
+        touched = _watch_calls()
+        for item, following in zip(items, [*items[1:], None], strict=True):
+            touched.clear()
+            started = time.monotonic()
+            reports = runtestprotocol(item, log=False, nextitem=following)
+            failure = next((report.cause or "failed" for report in reports if report.failed), None)
+            seconds = time.monotonic() - started
+            sink.send(Result(item.nodeid, seconds, failure, touched=sorted(touched)))
+
+
+def _shorten_requests() -> None:
+    """Much of a test's time goes on the `requests` library, which a loopback node can spare."""
+
+    @cache
+    def connection(url: str, thread: int) -> HTTPConnection:
+        return HTTPConnection(url.removeprefix("http://"))
+
+    def post(self: Rpc, request: dict[str, Any]) -> Any:
+        node = connection(self.url, threading.get_ident())
+        node.request(
+            "POST", "/", json.dumps(request).encode(), {"Content-Type": "application/json"}
+        )
+        return json.load(node.getresponse())
+
+    pytest.MonkeyPatch().setattr(Rpc, "_post", post)
+
+
+def _watch_calls() -> set[str]:
+    """From now on, gathers the name of each contract function called and of each refusal."""
+    touched: set[str] = set()
+    call, refuse = Contract.call, RefusedError.__init__
+
+    def calling(self: Contract, function: str, *arguments: Any) -> Any:
+        touched.add(function)
+        return call(self, function, *arguments)
+
+    def refusing(self: RefusedError, message: str, name: str, values: dict[str, Any]) -> None:
+        touched.add(name)
+        refuse(self, message, name, values)
+
+    patch = pytest.MonkeyPatch()
+    patch.setattr(Contract, "call", calling)
+    patch.setattr(RefusedError, "__init__", refusing)
+    return touched
