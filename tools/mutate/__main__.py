@@ -62,7 +62,7 @@ def main(count: int, seed: int, only: str, journal: Path, in_copy: bool) -> None
 
     quiet = ["-qq", "--tb=no", "--no-summary", "--capture=sys", "-p", "no:cacheprovider"]
     status = pytest.main([*_TESTS, *quiet, f"--basetemp={ROOT}/.build/tests"], [Suite(work)])
-    sys.exit("\n".join(problems) or status)
+    sys.exit("\n".join(problems) or int(status))
 
 
 def _run(campaign: Campaign, count: int, seed: int, only: str) -> list[str]:

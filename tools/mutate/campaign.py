@@ -41,24 +41,23 @@ class Campaign:
         self._originals = {name: compiler.build(source, name) for source, name in sorted(holders)}
         self._install(self._originals)
         self._controls: dict[str, Result] = {}
-        self._file_of: dict[str, str] = {}  # For each test, a digest of its file.
+        self._file_of = {test: _digest(item.path.read_text()) for test, item in suite.tests.items()}
         self._kills = Counter[tuple[str, ...]]()
 
     def run_control(self) -> None:
         """Every test must pass on the unmutated build. This also learns what each one touches."""
         support = sorted([*self._root.glob("tests/support/*.py"), self._root / "tests/conftest.py"])
         ground = _digest(self._originals, [path.read_text() for path in support])
-        for test, item in self._suite.tests.items():
-            self._file_of[test] = _digest(ground, item.path.read_text())
+        keys = {test: _digest(ground, file) for test, file in self._file_of.items()}
         known = self._journal.controls
-        for outdated in known.keys() - self._file_of.values():
+        for outdated in known.keys() - keys.values():
             del known[outdated]
-        unproven = [test for test, file in self._file_of.items() if file not in known]
+        unproven = [test for test, key in keys.items() if key not in known]
         results = list(self._suite.run(unproven, lambda _: _CONTROL_SECONDS))
-        failed = {self._file_of[result.test] for result in results if result.failure}
+        failed = {keys[result.test] for result in results if result.failure}
         for result in results:
-            if (file := self._file_of[result.test]) not in failed:
-                known.setdefault(file, []).append(asdict(result))
+            if keys[result.test] not in failed:
+                known.setdefault(keys[result.test], []).append(asdict(result))
         self._journal.save()
         if failed:
             lines = (f"{result.test}: {result.failure}" for result in results if result.failure)

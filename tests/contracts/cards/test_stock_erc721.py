@@ -149,6 +149,12 @@ class Differential(RuleBasedStateMachine):
         function, *data = ("safeTransferFrom", how) if how in ORDERS else (how,)
         self.twins.send(caller or owner, function, source or owner, self.parties[to], card, *data)
 
+    @rule(pick=picks, spender=st.integers(0, 2), caller=st.none() | players, to=st.integers(0, 2))
+    def approve_and_transfer(self, pick, spender, caller, to):
+        """Chance alone would seldom move a card while its approval stands."""
+        self.approve(pick, None, spender)
+        self.transfer(pick, caller or self.parties[spender], None, to, "transferFrom")
+
     @precondition(lambda self: len(self.burned) < 6)
     @rule(player=players)
     def burn(self, player):
