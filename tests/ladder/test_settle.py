@@ -9,7 +9,6 @@ import pytest
 from bench.games import play_randomly
 from bench.stage import entropy_of, reveal_with
 from offchain.chain.accounts import dev_key
-from offchain.chain.forwarding import Forwarding
 from offchain.chain.ladder import unpack_moves
 from offchain.errors import GameError
 from offchain.rules import draw, reveal
@@ -17,6 +16,7 @@ from offchain.rules.duel import IllegalMoveError
 from offchain.rules.ladder import COIN, LOAN, player_moves
 from tests.support.cards import give_box, give_card, give_cards
 from tests.support.chain import refused, rewinding
+from tests.support.forwarding import forward
 from tests.support.ladder import pinned_deal, set_beaten, win, winning_line
 
 
@@ -238,16 +238,11 @@ def test_previous_reward_revealed_by_somebody_else_does_not_stop_a_settle(
     assert (won.level, won.revealed) == (2, [])
 
 
-def test_player_without_ether_deals_and_settles_through_the_forwarder(game, ladder, bob):
-    player, forwarding = dev_key(50), Forwarding(game)
-
-    def forward(call):
-        request = forwarding.sign(player, forwarding.prepare(player.address, call))
-        return game.send(bob, forwarding.batch([request], bob.address))
-
-    forward(game.contract("MysteryBox").call("open"))
-    forward(ladder.deal_call())
-    forward(ladder.settle_and_deal_call(*winning_line(game, player)))
+def test_player_without_ether_deals_and_settles_through_the_forwarder(game, ladder):
+    player = dev_key(50)
+    forward(game, player, game.contract("MysteryBox").call("open"))
+    forward(game, player, ladder.deal_call())
+    forward(game, player, ladder.settle_and_deal_call(*winning_line(game, player)))
     assert (ladder.coins(player), ladder.open_deal(player).level) == (10 * COIN, 2)
     assert game.chain.balance(player.address) == 0
 

@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from offchain.rules.designs import Design
 from offchain.rules.elements import ELEMENTS
+from tests.support.needs import missing
 
 TITLES = ["W" * 40, "The Quick Brown Fox Jumps Over Lazy Dogs", "a " + "M" * 38, "猫" * 13, "i"]
 TEXT_BOXES = """cards => cards.map(card => [...card.querySelectorAll('text')].map(text => {
@@ -35,7 +36,7 @@ PAINTED_ON_EDGE = """async svgs => {
 def page():
     chromium = shutil.which("chromium")
     if not chromium:
-        pytest.skip("chromium is not installed")
+        missing("chromium is not installed")
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking"]
         yield playwright.chromium.launch(executable_path=chromium, args=flags).new_page()

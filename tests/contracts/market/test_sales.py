@@ -4,10 +4,10 @@ import pytest
 
 from offchain.chain.coin import COIN, Permit
 from offchain.errors import GameError
-from tests.contracts.cards.test_forwarded import forward
 from tests.support.cards import give_card, give_cards
 from tests.support.chain import mine, pass_time, refused
 from tests.support.coin import give_coin
+from tests.support.forwarding import forward
 from tests.support.market import owners, tire
 from tests.support.relay import guest
 

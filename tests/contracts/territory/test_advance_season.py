@@ -1,6 +1,8 @@
+from offchain.chain.seasons import Evidence
 from offchain.rules.designs import Design
 from offchain.rules.elements import ELEMENTS
 from tests.support.chain import refused
+from tests.support.forwarding import forward
 
 ONE_DESIGN = [Design("Only", 1, (1, 2, 3, 4))]
 
@@ -29,3 +31,19 @@ def test_only_the_host_advances_a_hosted_season(new_game, host, alice):
     with refused("NotHost", caller=alice.address):
         game.seasons.advance(alice)
     assert [game.seasons.advance(host).counter for _ in range(2)] == [1, 2]
+
+
+def test_forwarded_advance_is_judged_by_its_signer(new_game, host, alice):
+    game = new_game(ONE_DESIGN, season_source="host")
+    with refused("NotHost", caller=alice.address):
+        forward(game, alice, game.seasons.advance_call())
+    forward(game, host, game.seasons.advance_call())
+    assert game.seasons.current().counter == 1
+
+
+def test_forwarded_report_is_made_in_its_signers_name(new_game, host, alice):
+    game = new_game(ONE_DESIGN, season_source="midnight")
+    forward(game, host, game.seasons.set_reporter_call(alice.address))
+    evidence = Evidence(b"a" * 32, 7, b"b" * 32, b"t" * 32)
+    forward(game, alice, game.seasons.report_call(5, evidence))
+    assert [(r.counter, r.reporter) for r in game.seasons.reports()] == [(5, alice.address)]

@@ -1,5 +1,5 @@
 from offchain.chain.accounts import dev_key
-from tests.contracts.cards.test_forwarded import forward
+from tests.support.forwarding import forward
 
 
 def test_forwarded_calls_act_for_their_signer(table, game, host):
