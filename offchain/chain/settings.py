@@ -3,6 +3,8 @@
 import json
 import re
 import tomllib
+from collections.abc import Iterable
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,20 +17,37 @@ from offchain.files import check_json_depth, read_text
 
 MAX_FILE_BYTES = 64 * 1024
 
-_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-_DURATION = re.compile(r"(\d+) *(s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)")
+_UNITS = {
+    1: "s sec secs second seconds",
+    60: "m min mins minute minutes",
+    3600: "h hr hrs hour hours",
+    86400: "d day days",
+    7 * 86400: "w week weeks",
+}
+_SECONDS_IN = {unit: seconds for seconds, units in _UNITS.items() for unit in units.split()}
+# No third decimal: `1.000` is a thousand in much of the world.
+_TERM = re.compile(r"([0-9]{1,12}(?:\.[0-9]{1,2})?)\s*([a-z]+)\s*")
 
 
-def parse_duration(value: Any) -> Any:
-    """Lets a number of seconds also be written as `90s`, `5 minutes`, `7d` or `never`."""
-    if isinstance(value, bool):
-        raise ValueError("write a number of seconds, or a duration such as 5m")
-    if not isinstance(value, str):
+def seconds_in(text: str) -> int | None:
+    """Reads `90s`, `5 minutes`, `1.5h` or `1h 30m`. None unless it is whole seconds, with units."""
+    text = text.strip().lower()
+    terms = _TERM.findall(text)
+    if not terms or _TERM.sub("", text) or any(unit not in _SECONDS_IN for _, unit in terms):
+        return None
+    total = sum(Fraction(count) * _SECONDS_IN[unit] for count, unit in terms)
+    return int(total) if total == int(total) else None
+
+
+def _parse_duration(value: Any) -> Any:
+    if isinstance(value, int | float) and not isinstance(value, bool):
         return value
-    text = value.strip().lower()
-    if match := _DURATION.fullmatch(text):
-        return int(match[1]) * _SECONDS_IN[match[2][0]]
-    return 0 if text == "never" else value
+    text = value.strip().lower() if isinstance(value, str) else ""
+    if re.fullmatch(r"[0-9]{1,12}|never", text):
+        return 0 if text == "never" else int(text)
+    if (seconds := seconds_in(text)) is None:
+        raise ValueError("write a number of seconds, a duration such as 5m or 7d, or never")
+    return seconds
 
 
 def _parse_hex(value: Any, digits: int) -> str:
@@ -39,7 +58,7 @@ def _parse_hex(value: Any, digits: int) -> str:
     return text
 
 
-Seconds = Annotated[int, BeforeValidator(parse_duration), Field(ge=0, lt=2**32)]
+Seconds = Annotated[int, BeforeValidator(_parse_duration), Field(ge=0, lt=2**32)]
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 
@@ -110,12 +129,13 @@ def default_preset(*, on_dev_chain: bool) -> str:
 
 def read_settings(path: Path, base: Settings) -> Settings:
     """`base` with the values of a TOML, YAML or JSON file over it."""
-    overrides = _parse(path, read_text(path, max_bytes=MAX_FILE_BYTES)) or {}
-    if not isinstance(overrides, dict):
-        raise GameError(f"{path} must hold settings by name, such as `box_size: 5`.")
-    named = {
-        str(name).strip().lower().replace("-", "_"): value for name, value in overrides.items()
-    }
+    text = read_text(path, max_bytes=MAX_FILE_BYTES).replace("\N{NO-BREAK SPACE}", " ")
+    named = _parse(path, text) if text.strip() else None
+    if not isinstance(named, dict):
+        raise GameError(
+            f"{path} must hold settings by name, such as `box_size: 5`, "
+            "or `box_size = 5` in a file whose name ends in .toml."
+        )
     if unknown := sorted(named.keys() - Settings.model_fields.keys()):
         known = ", ".join(Settings.model_fields)
         raise GameError(f"{path}: there is no setting {unknown[0]!r}. The settings are {known}.")
@@ -124,11 +144,30 @@ def read_settings(path: Path, base: Settings) -> Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(str(part) for part in fault["loc"]) or "settings"
-        raise GameError(f"{path}: {where}: {fault['msg']}.") from None
+        cause = fault["msg"].removeprefix("Value error, ")
+        raise GameError(f"{path}: {where}: {cause}.") from None
     for name in ("beacon", "drand_margin"):
         if settings.entropy != "drand" and getattr(settings, name) != getattr(base, name):
             raise GameError(f"{path}: {name} has no effect unless you also set `entropy: drand`.")
     return settings
+
+
+def _by_name(pairs: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
+    """Left to themselves, JSON and YAML would keep the last of two values without a word."""
+    named = {}
+    for key, value in pairs:
+        name = "_".join(str(key).lower().replace("-", " ").split())
+        if name in named:
+            raise ValueError(f"{name!r} is set twice. Keep one.")
+        named[name] = value
+    return named
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Leaves every value as text. YAML's own numbers make 192 of `0300`, and 90 of `1:30`."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        return _by_name((key.value, self.construct_object(value)) for key, value in node.value)
 
 
 def _parse(path: Path, text: str) -> Any:
@@ -136,7 +175,10 @@ def _parse(path: Path, text: str) -> Any:
     try:
         check_json_depth(text)
         if kind == ".toml":
-            return tomllib.loads(text)
-        return json.loads(text) if kind == ".json" else yaml.safe_load(text)
+            return _by_name(tomllib.loads(text).items())
+        if kind == ".json":
+            return json.loads(text, object_pairs_hook=_by_name)
+        found = _TextLoader(text).get_single_data()
+        return {} if found is None else found  # Every line may be commented out.
     except (ValueError, RecursionError, yaml.YAMLError) as error:
         raise GameError(f"{path} cannot be read: {' '.join(str(error).split())}") from None

@@ -34,7 +34,7 @@ class _Number(click.ParamType):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
         if not (match := re.fullmatch(r"#?([0-9]{1,12})", str(value).strip())):
-            raise click.ClickException(f"{value[:40]!r} is not a number such as 11.")
+            raise click.ClickException(f"{value[:40]!r} is not a number such as 0 or 11.")
         return int(match[1])
 
 
@@ -75,12 +75,12 @@ def numbers_option(*names: str, metavar: str, help: str) -> Callable[[_Item], _I
 
 def expiry(session: Session, typed: str | None) -> int | None:
     """The chain's time at which a deal ends, or None for never."""
-    from offchain.chain.settings import parse_duration
+    from offchain.chain.settings import seconds_in
 
     if typed is None or typed.strip().lower() == "never":
         return None
-    seconds = parse_duration(typed[:40])
-    if not isinstance(seconds, int) or not 0 < seconds <= _LONGEST_EXPIRY_DAYS * 86_400:
+    seconds = seconds_in(typed)
+    if seconds is None or not 0 < seconds <= _LONGEST_EXPIRY_DAYS * 86_400:
         raise GameError(
             f"{typed[:40]!r} is not an expiry. Type one such as 30m, 12h or 7d, "
             f"up to {_LONGEST_EXPIRY_DAYS}d, or never."

@@ -33,6 +33,14 @@ def test_file_overrides_single_values_of_a_preset(tmp_path, name, content):
         ("entropy: drand\ndrand_margin: 1h", "drand_margin: .* less than or equal to 180"),
         ("entropy: drand\nbeacon: {period: 3}", "beacon.chain_hash: Field required"),
         ("entropy: drand\nbeacon: {hash: 0x12}", "64 hexadecimal digits, in quotes"),
+        ("round_length: 1:30", "round_length: write a number of seconds"),
+        ("round_length: 1.000", "round_length: write a number of seconds"),
+        ("round_length: 1 month", "round_length: write a number of seconds"),
+        ("round_length: 0.5s", "round_length: write a number of seconds"),
+        ("round_length: -5m", "round_length: write a number of seconds"),
+        ("box_size: 5\nBox-Size: 6", "'box_size' is set twice"),
+        ("box_size = 5", "ends in .toml"),
+        ("\n", "settings by name"),
         ("- 1", "settings by name"),
         ("a: [", "cannot be read"),
         ("#" * 70_000, "limit of 64 KiB"),
@@ -89,3 +97,27 @@ def test_choices_are_read_in_any_case(tmp_path):
     (tmp_path / "s.json").write_text('{"entropy": " Drand ", "season_source": "HOST"}')
     settings = read_settings(tmp_path / "s.json", PRESETS["local"])
     assert (settings.entropy, settings.season_source) == ("drand", "host")
+
+
+@pytest.mark.parametrize(
+    ("typed", "seconds"),
+    [
+        ("0300", 300),
+        ("5 mins", 300),
+        ("5\N{NO-BREAK SPACE}minutes", 300),
+        ("1.5h", 5400),
+        ("1h 30m", 5400),
+        ("2 Weeks", 1_209_600),
+        ("Never", 0),
+    ],
+)
+def test_duration_is_read_as_people_type_it(tmp_path, typed, seconds):
+    (tmp_path / "s.yaml").write_text(f"Round length: {typed}\nhopeless_attacks: yes")
+    settings = read_settings(tmp_path / "s.yaml", PRESETS["public"])
+    assert (settings.round_length, settings.hopeless_attacks) == (seconds, True)
+
+
+def test_json_that_sets_a_name_twice_is_refused(tmp_path):
+    (tmp_path / "s.json").write_text('{"box_size": 5, "box_size": 6}')
+    with pytest.raises(GameError, match="set twice"):
+        read_settings(tmp_path / "s.json", PRESETS["local"])
