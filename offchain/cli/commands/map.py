@@ -17,7 +17,7 @@ def command(session: Session) -> Document:
     viewer = session.address if known else None
     hand = state.map.hand(session.client.cards_of(viewer)) if viewer else []
 
-    session.show(map_view(state, viewer))
+    session.show(map_view(state, viewer, session.console.width))
     if hand and state.phase == "open":
         session.show("\nYour hand:", cards_table(hand))
         session.show("To place a card: memebeasts place ID COLUMN ROW")

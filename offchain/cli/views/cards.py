@@ -8,6 +8,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from offchain.cli.views.fitting import FittingTable
 from offchain.rules.cards import Card
 from offchain.rules.designs import Sides, side_symbol
 from offchain.rules.elements import Element
@@ -35,7 +36,7 @@ def title_text(card: Card) -> Text:
 
 def plain_table(*columns: str, right: Iterable[str] = ()) -> Table:
     """The game's one table style. Columns named in `right` are aligned as numbers."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = FittingTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in columns:
         table.add_column(column, justify="right" if column in right else "left", overflow="fold")
     return table

@@ -24,17 +24,17 @@ _OWN_MARK, _OWN_STYLE = "@", "bold black on green3"
 _RIVAL_COLOURS = ("gold1", "orchid", "turquoise2", "dark_orange", "medium_purple1", "pink1")
 _MARKS = ascii_letters.swapcase()
 _NO_MARK = "+"  # For everyone past the end of the alphabet.
-_ROOMY_COLUMNS = 8  # Up to here, elements spelled out fit in 80 characters.
+_ROOMY, _COMPACT, _TIGHT = len(" grass 9"), len(" G 9 "), len("G9")  # A cell's widths.
 
 
-def map_view(state: MapState, viewer: str | None) -> Group:
+def map_view(state: MapState, viewer: str | None, width: int = 80) -> Group:
     """Owners have a letter as well as a colour, so the map also reads without colours."""
     table = standings(state.map)
     marks = _marks([line.player for line in table], viewer)
     heading = Text.assemble(
         status_line(state.round, state.phase), " The season is ", element_text(state.season), "."
     )
-    grid = _grid(state, marks)
+    grid = _grid(state, marks, width)
     if not table:
         return Group(heading, grid, Text("The map is empty."))
 
@@ -194,28 +194,26 @@ def _marks(owners: Sequence[str], viewer: str | None) -> dict[str, Text]:
     return marks
 
 
-def _grid(state: MapState, marks: Mapping[str, Text]) -> Table:
+def _grid(state: MapState, marks: Mapping[str, Text], width: int) -> Table:
     terms = state.map.terms
-    roomy = terms.columns <= _ROOMY_COLUMNS
+    room = (width - len("|10|")) // terms.columns - len("|")
+    size = next((size for size in (_ROOMY, _COMPACT) if size <= room), _TIGHT)
     grid = Table(box=box.SQUARE, show_lines=True, padding=0, border_style="dim")
     grid.add_column(justify="right", width=2, style="bold")
     for column in range(terms.columns):
-        grid.add_column(str(column), justify="center", width=_cell_width(roomy=roomy))
+        grid.add_column(str(column), justify="center", width=size)
     for row in range(terms.rows):
         cards = (state.map.cards.get(Cell(column, row)) for column in range(terms.columns))
-        grid.add_row(str(row), *(_cell_view(card, marks, roomy=roomy) for card in cards))
+        grid.add_row(str(row), *(_cell_view(card, marks, size) for card in cards))
     return grid
 
 
-def _cell_view(card: Card | None, marks: Mapping[str, Text], *, roomy: bool) -> Text:
+def _cell_view(card: Card | None, marks: Mapping[str, Text], size: int) -> Text:
     if card is None:
         return Text("\n")
     mark, element = marks[card.owner], element_text(card.element)
-    name = element if roomy else Text(card.element[0].upper(), element.style)
+    name = element if size == _ROOMY else Text(card.element[0].upper(), element.style)
     # Centred by hand: the table would trim the spaces that carry the owner's colour.
-    banner = (mark.plain.center(_cell_width(roomy=roomy)), mark.style)
-    return Text.assemble(banner, "\n ", name, f" {card.power}", justify="left")
-
-
-def _cell_width(*, roomy: bool) -> int:
-    return len(" grass 9" if roomy else " G 9 ")
+    banner = (mark.plain.center(size), mark.style)
+    gap = "" if size == _TIGHT else " "
+    return Text.assemble(banner, f"\n{gap}", name, f"{gap}{card.power}", justify="left")
