@@ -1,5 +1,6 @@
 """Starting an anvil on a free loopback port."""
 
+import os
 import re
 import subprocess
 import tempfile
@@ -28,7 +29,10 @@ class Anvil:
 
 
 def start_anvil(log: Path, flags: Sequence[str] = (), *, detached_with: int | None = None) -> Anvil:
-    """With `detached_with`, the node inherits that file descriptor and may outlive this process."""
+    """With `detached_with`, the node inherits that file descriptor and may outlive this process.
+
+    Its process id is written there at once, for whoever has to clear up after a kill.
+    """
     with log.open("wb") as output:
         process = subprocess.Popen(
             [find_anvil(), *_FLAGS, *flags],
@@ -39,6 +43,8 @@ def start_anvil(log: Path, flags: Sequence[str] = (), *, detached_with: int | No
             pass_fds=() if detached_with is None else (detached_with,),
         )
     try:
+        if detached_with is not None:
+            os.write(detached_with, str(process.pid).encode())
         deadline = time.monotonic() + _START_SECONDS
         while process.poll() is None and time.monotonic() < deadline:
             if match := re.search(r"Listening on (\S+)\n", log.read_text(errors="replace")):

@@ -76,6 +76,7 @@ class LocalNode:
 
     def _start(self) -> None:
         self._refuse_newer_state()
+        self._stop_half_started()
         self._node_file.unlink(missing_ok=True)
         loading = self.folder / "loading.json"
         flags = []
@@ -98,6 +99,14 @@ class LocalNode:
         rpc("evm_setTime", max(stopped_at, int(time.time())))
         node = {"pid": self._child.process.pid, "url": self._child.url}
         write_atomically(self._node_file, json.dumps(node).encode())
+
+    def _stop_half_started(self) -> None:
+        """An anvil whose starter was killed before announcing it would otherwise run for ever."""
+        with (self.folder / "running.lock").open("a+") as running:
+            running.seek(0)
+            if not _try_lock(running) and (pid := running.read()).isdecimal():
+                with suppress(ProcessLookupError):
+                    os.kill(int(pid), signal.SIGKILL)
 
     def _stop(self) -> None:
         os.kill(self._pid, signal.SIGKILL)

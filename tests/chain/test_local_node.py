@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from offchain.chain import local_node
 from offchain.chain.client import Client
 from offchain.chain.deploy import deploy
 from offchain.chain.local_node import LocalNode
@@ -101,3 +102,25 @@ def test_damaged_state_is_named_and_left_alone(home):
     with pytest.raises(GameError, match="is damaged"), open_chain(with_ape=False) as chain:
         deploy(chain)
     assert state.stat().st_size == 100
+
+
+def test_node_whose_starter_was_interrupted_is_stopped_by_the_next_user(home, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    node = LocalNode(home)
+    with monkeypatch.context() as patch:
+        patch.setattr(local_node, "write_atomically", interrupt)
+        with pytest.raises(KeyboardInterrupt), node.running():
+            pass
+    try:
+        with open_chain(with_ape=False):
+            assert node._child.process.wait(timeout=10) == -signal.SIGKILL
+    finally:
+        node._child.stop()
+
+
+def test_question_with_stdin_closed_fails_in_one_line(home):
+    process = start("memebeasts", "round", "close", home=home, preexec_fn=lambda: os.close(0))
+    stderr = process.communicate(timeout=300)[1]
+    assert stderr.splitlines()[-1].startswith("Error: A question went unanswered")
