@@ -120,7 +120,7 @@ class Client:
         return dict(sorted(self._designs.items()))
 
     def design(self, number: int) -> Design:
-        if number not in self._designs and number > 0:
+        if number not in self._designs and 1 <= designs.level_of(number) <= designs.TOP_LEVEL:
             self._load_level(designs.level_of(number))
         if number not in self._designs:
             raise GameError(f"The catalog has no design {number}. See `memebeasts catalog`.")
@@ -155,7 +155,9 @@ class Client:
 
     def holdings(self, holder: AccountChoice = None) -> Holdings:
         """A player's cards and waiting requests, found by a paged scan of the contract."""
-        return self._scan(self.address(holder))
+        address = self.address(holder)
+        # To the scan, the zero address means everybody.
+        return Holdings([], []) if address == abi.ZERO_ADDRESS else self._scan(address)
 
     def supply(self) -> Holdings:
         """Everybody's cards and waiting requests."""

@@ -170,6 +170,8 @@ class Market:
         return self.exchanges_in(self._client.send(account, call))[0]
 
     def offer_call(self, proposal: Proposal, permit: Permit = NO_PERMIT) -> Call:
+        if proposal.taker == abi.ZERO_ADDRESS:  # The contract would open the offer to everybody.
+            raise GameError("Nobody has the zero address. Name another taker, or none.")
         cards = (list(proposal.given), [pack_want(want) for want in proposal.wanted])
         limits = (proposal.taker or abi.ZERO_ADDRESS, proposal.expires_at or 0)
         fields = (*cards, proposal.coin_given, proposal.coin_wanted, *limits)

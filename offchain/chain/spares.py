@@ -7,6 +7,7 @@ from itertools import count
 from offchain.chain.accounts import AccountChoice, dev_key
 from offchain.chain.client import Client
 from offchain.errors import GameError
+from offchain.files import locked
 from offchain.rules.burn import BURN_COUNT, is_burnable, triples
 from offchain.rules.cards import Card
 
@@ -23,6 +24,14 @@ def gather_triple(
 ) -> tuple[Card, ...]:
     """Three cards that the account can burn, opening spares' boxes only once theirs run out."""
     require_dev_chain(client)
+    # Two runs at once would count on the same spare cards.
+    with locked(client.chain.home / "locks" / f"{client.chain.key}-spares.lock"):
+        return _gather(client, account, on_box)
+
+
+def _gather(
+    client: Client, account: AccountChoice, on_box: Callable[[int], None]
+) -> tuple[Card, ...]:
     own = client.cards_of(account)
     spare_cards: dict[Card, int] = {}
     for index in count(FIRST_SPARE):

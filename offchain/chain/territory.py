@@ -218,6 +218,8 @@ def clean_nickname(text: str) -> str:
     nickname = " ".join(unicodedata.normalize("NFC", text).split())
     if not all(map(is_printable, nickname)):
         raise GameError("A nickname cannot hold control characters. Type it as plain text.")
+    if nickname and all(unicodedata.category(letter) in ("Cf", "Zs") for letter in nickname):
+        raise GameError("That nickname is invisible. Type one that can be seen.")
     if (size := len(nickname.encode())) > MAX_NICKNAME_BYTES:
         raise GameError(
             f"A nickname takes {MAX_NICKNAME_BYTES} bytes at most, and this one takes {size}. "

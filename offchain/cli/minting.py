@@ -1,5 +1,6 @@
 """The steps that `mint`, `burn` and `reveal` share."""
 
+import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -36,7 +37,9 @@ def burn_command(session: Session, three: Sequence[Card]) -> str:
         words += ["--network", _without_token(network)]
     if account := session.options.get("account"):
         words += ["--account", account]
-    return " ".join(words)
+    if session.deployment_file:
+        words += ["--deployment", str(session.deployment_file)]
+    return shlex.join(words)
 
 
 def suggest_burns(session: Session, cards: Sequence[Card]) -> None:

@@ -1,6 +1,11 @@
+import shlex
+import shutil
+
 import pytest
 
+from offchain.chain.record import record_path
 from offchain.rules.designs import Design
+from tests.support.cards import give_card, give_cards
 
 ONE_A_LEVEL = [Design(f"[bold]Level {n}", n, (n, 1, 1, 1)) for n in (1, 2)]
 
@@ -46,7 +51,33 @@ def test_bad_ids_are_named_and_cost_nothing(run, alike, host, alice):
         (ids[0], ids[1], better): "mix 101 and 201",
         (ids[0], ids[1], ids[6]): f"Card {ids[6]} does not exist",
         (ids[0], ids[1]): "exactly three",
+        (ids[0], ids[1], "x"): "'x' is not a number",
     }
     for bad, cause in causes.items():
         assert cause in run.error("burn", *bad, "--yes")
     assert client.chain.nonce(host.address) == nonce
+
+
+def test_burn_of_the_top_level_is_refused_and_never_suggested(run, game, host):
+    ids = give_cards(game, host, [1001] * 3)
+    assert "level 10" in run.error("burn", *ids, "--yes").lower()
+    assert run.json("burn")["triples"] == []
+    assert len(game.cards(ids)) == 3
+
+
+def test_burn_warns_of_gilding_and_of_a_map_cell_before_it_asks(run, game, host):
+    gilded = give_card(game, host, gilded=True).id
+    placed, plain = give_cards(game, host, [101] * 2)
+    game.territory.place(host, placed, 2, 3)
+    stderr = run("burn", f"#{gilded}", placed, plain, input="n\n").stderr
+    assert stderr.partition("Destroy these three")[0].splitlines() == [
+        f"Card {gilded} is gilded. Its gilding will be lost with it.",
+        f"Card {placed} holds map cell 2,3, which you will lose.",
+    ]
+
+
+def test_suggested_command_stays_in_the_game_that_was_joined(run, game, host, tmp_path):
+    record = str(shutil.copy(record_path(game.chain), tmp_path / "our game.json"))
+    give_cards(game, host, [101] * 3)
+    suggested = run.text("burn", "--deployment", record).splitlines()[-1]
+    assert shlex.split(suggested)[-2:] == ["--deployment", record]

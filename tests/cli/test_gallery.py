@@ -63,3 +63,11 @@ def test_gallery_with_no_game_writes_a_sample_of_every_look(sheet, tmp_path, mon
         for node in ElementTree.fromstring(svg).iter():
             assert not node.attrib.keys() & {"id", "class", "style", "href"}
             assert not node.tag.endswith(("style", "image", "use"))
+
+
+def test_gallery_of_a_record_that_cannot_be_used_does_not_fall_back_to_the_sample(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("MEMEBEASTS_HOME", str(tmp_path))
+    options = ("--deployment", tmp_path / "game.json", "-o", tmp_path / "sheet.html")
+    assert "game.json" in Commands().error("gallery", *options)

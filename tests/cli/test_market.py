@@ -1,6 +1,7 @@
 from contextlib import ExitStack
 
 from offchain.chain import market as market_client
+from offchain.chain.chain import Chain
 from offchain.chain.coin import COIN
 from offchain.cli import market_input
 from offchain.cli.demo import Stage
@@ -91,6 +92,31 @@ def test_send_moves_cards_and_coin(run, game, host, alice):
     assert "0.3 BRO, 2 cards" in run.text("balance", alice.address)
 
 
+def test_interrupted_send_is_finished_by_the_same_command_and_pays_once(
+    run, game, host, alice, monkeypatch
+):
+    ids = give_cards(game, host, [101, 102])
+    give_coin(game, host, 5)
+    send = ("send", "TEST::1", *ids, "--coin", 1, "--yes")
+
+    def interrupt(chain):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Chain, "checkpoint", interrupt)  # Just after the first transaction.
+        assert "before you send it again" in run.error(*send)
+    assert [card["id"] for card in run.json(*send)["cards"]] == ids[1:]
+    assert "already has every card" in run.error(*send)
+    assert (owners(game, ids), game.coin.balance(alice)) == ([alice.address] * 2, COIN)
+
+
+def test_the_zero_address_holds_nothing(run, game, host):
+    give_card(game, host)
+    nobody = f"0x{'0' * 40}"
+    assert run.json("cards", nobody)["cards"] == []
+    assert run.json("balance", nobody)["card_count"] == 0
+
+
 def test_bad_input_is_named_and_costs_nothing(run, game, host, alice):
     own, theirs = give_card(game, host).id, give_card(game, alice).id
     give_coin(game, host, 1)
@@ -111,9 +137,11 @@ def test_bad_input_is_named_and_costs_nothing(run, game, host, alice):
         f"market offer --give {own} --want-design 199": "no design 199",
         f"market offer --give {own},{theirs} --want-coin 1": "is not yours",
         f"market offer --want {theirs} --give-coin 5": "Insufficient BrofistCoin",
+        f"market offer --give {own} --want-coin 1 --to 0x{'0' * 40}": "zero address",
+        f"market offer --give {own} --want-coin 1 --min-power 3": "without --want-design",
         "send TEST::1": "nothing to send",
         f"send TEST::0 {own}": "your own address",
-        f"send TEST::1 {own} {theirs}": "is not yours",
+        f"send TEST::2 {own} {theirs}": "is not yours",
         f"send TEST::1 {own} --coin 5": "Insufficient BrofistCoin",
         f"send {market} {own}": "cannot receive cards",
         f"send {market} --coin 1": "is lost",

@@ -1,6 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import pytest
 
 from offchain.chain.accounts import dev_key
+from offchain.chain.spares import gather_triple
 
 CARD_FIELDS = {"id", "design", "level", "sides", "element", "power", "gilded"}
 
@@ -45,6 +49,20 @@ def test_mint_without_funds_names_the_account(run, game):
     game.chain.rpc("evm_mine")
     line = run.error("mint", "--account", "TEST::50")
     assert f"Insufficient funds: {dev_key(50).address} has 0 ETH" in line
+
+
+def test_funding_lets_a_new_account_mint_and_lowers_no_balance(run, game):
+    assert run.json("balance", "TEST::50", "--fund")["ether"] == "100"
+    assert len(run.json("mint", "--account", "TEST::50")["cards"]) == 7
+    assert run.json("balance", "--fund")["ether"] == run.json("balance")["ether"] != "100"
+
+
+def test_two_gatherers_at_once_each_get_a_three_of_their_own(game):
+    players = [dev_key(1), dev_key(2)]
+    with ThreadPoolExecutor() as pool:
+        threes = list(pool.map(partial(gather_triple, game), players))
+    for player, three in zip(players, threes, strict=True):
+        assert [game.card(card.id).owner for card in three] == [player.address] * 3
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_bad_placements_are_named_and_cost_nothing(run, table, game, host, bob):
     nonce = game.chain.nonce(host.address)
     causes = {
         (card, 8, 0): "off the map, which is 8 by 6",
-        (card, -1, 0): "-1 is not in the range",
+        (card, -1, 0): "'-1' is not a number",
         (card, 0, 0): f"Your own card {placed}",
         (placed, 1, 0): "on the map already",
         (theirs, 1, 0): "is not yours",
@@ -76,7 +76,8 @@ def test_log_shows_the_latest_battles_and_filters_by_player(run, table, alice, b
 
 def test_name_is_set_shown_and_cleared(run):
     assert run.json("name", "Big", "Frog")["nickname"] == run.json("name")["nickname"] == "Big Frog"
-    for bad, cause in (("x" * 33, "32 bytes"), ("a\x1b[2J", "control"), (" ", "blank")):
+    causes = {"x" * 33: "32 bytes", "a\x1b[2J": "control", " ": "blank", "\u200b": "invisible"}
+    for bad, cause in causes.items():
         assert cause in run.error("name", bad)
     assert run.json("name", "--clear")["nickname"] is None
 

@@ -5,18 +5,25 @@ from offchain.cli.frame import Document, on_chain
 from offchain.cli.session import Session
 from offchain.text import plural
 
+_TOPPED_UP = 100 * 10**18
+
 
 @click.command("balance")
 @click.argument("address", required=False)
+@click.option("--fund", is_flag=True, help="Top it up with ether (development chains only).")
 @on_chain
-def command(session: Session, address: str | None) -> Document:
+def command(session: Session, address: str | None, fund: bool) -> Document:
     """Show your BrofistCoin, cards and ether, or those of an ADDRESS, alias or TEST::N."""
+    from offchain.chain.abi import ZERO_ADDRESS
     from offchain.chain.chain import format_ether
 
     client = session.client
     owner = client.address(address) if address else session.address
+    if fund:
+        client.chain.fund(owner, max(_TOPPED_UP, client.chain.balance(owner)))
+        client.chain.checkpoint()
     coin, wei = client.coin.balance(owner), client.chain.balance(owner)
-    cards = client.contract("Cards").read("balanceOf", owner)
+    cards = 0 if owner == ZERO_ADDRESS else client.contract("Cards").read("balanceOf", owner)
 
     held = f"{format_coin(coin)}, {plural(cards, 'card')} and {format_ether(wei)} ETH"
     session.show(f"{owner} holds {held}.")

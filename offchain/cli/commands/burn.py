@@ -2,6 +2,7 @@ import click
 
 from offchain.cli import minting
 from offchain.cli.frame import Document, on_chain
+from offchain.cli.market_input import NUMBER
 from offchain.cli.session import Session
 from offchain.cli.views.cards import cards_json, cards_table
 from offchain.rules.burn import triples
@@ -9,7 +10,7 @@ from offchain.rules.cards import Card
 
 
 @click.command("burn")
-@click.argument("ids", nargs=-1, type=click.IntRange(0, 2**64), metavar="[ID ID ID]")
+@click.argument("ids", nargs=-1, type=NUMBER, metavar="[ID ID ID]")
 @on_chain
 def command(session: Session, ids: tuple[int, ...]) -> Document:
     """Burn three cards of one design for one of the next level.
@@ -27,15 +28,24 @@ def command(session: Session, ids: tuple[int, ...]) -> Document:
     client.check_burn(session.address, ids)
     three = client.cards(ids)
     session.preview(cards_table(three))
-    for card in three:
-        if card.gilded:
-            session.note(f"Card {card.id} is gilded. Its gilding will be lost with it.")
+    _warn_of_losses(session, three)
     session.confirm(f"Destroy these three for one card of level {three[0].level + 1}?")
 
     account = session.account
     with session.progress("Burning"):
         request = client.request_burn(account, ids)
     return _report(session, minting.reveal(session, [request, *earlier]), burned=ids)
+
+
+def _warn_of_losses(session: Session, three: list[Card]) -> None:
+    from offchain.cli.views.market import cell_text
+
+    cells = session.client.territory.cells_of(card.id for card in three)
+    for card in three:
+        if card.gilded:
+            session.note(f"Card {card.id} is gilded. Its gilding will be lost with it.")
+        if card.id in cells:
+            session.note(f"Card {card.id} holds {cell_text(cells[card.id])}, which you will lose.")
 
 
 def _report(session: Session, cards: list[Card], burned: tuple[int, ...]) -> Document:

@@ -37,9 +37,11 @@ def command(session: Session, address: str | None, sample: bool, output: Path) -
     from offchain.chain.deploy import recorded_on
     from offchain.services import gallery
 
-    chosen = bool(address or session.options.keys() & {"network", "account"})
+    chosen = bool(address or session.options.keys() & {"network", "account", "deployment"})
     if sample and chosen:
-        raise GameError("The sample makes its own chain. Drop ADDRESS, --network and --account.")
+        raise GameError(
+            "The sample makes its own chain. Drop ADDRESS, --network, --account and --deployment."
+        )
     _check_output(session, output, gallery.PAGE_START)
     if not (sample or chosen or recorded_on(session.chain)):
         session.note("No game is deployed yet, so this is the sample.")

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -22,9 +22,6 @@ from offchain.rules.designs import TOP_LEVEL
 from offchain.rules.elements import ELEMENTS
 from offchain.rules.market import Want
 from offchain.text import plural
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.group("market", invoke_without_command=True)
@@ -140,6 +137,8 @@ def offer(session: Session, expires: str | None, to: str | None, **sides: Any) -
     """
     from offchain.cli.views.market import deal_json, deals_table
 
+    if sides["min_power"] and not sides["want_design"]:
+        raise GameError("--min-power has no effect without --want-design.")
     client, market = session.client, session.client.market
     tokens = [Want.of(client.card(card_id)) for card_id in sides["want"]]
     designs = [Want(design=n, power=sides["min_power"] or 0) for n in sides["want_design"]]

@@ -3,19 +3,18 @@ from typing import TYPE_CHECKING
 import click
 
 from offchain.cli.frame import Document, on_chain
+from offchain.cli.market_input import NUMBER
 from offchain.cli.session import Session
 
 if TYPE_CHECKING:
     from offchain.chain.territory import Move
 
-_NUMBER = click.IntRange(0, 2**64)
-
 
 # Unknown options pass as arguments, so that -1 is refused as a number.
 @click.command("place", context_settings={"ignore_unknown_options": True})
-@click.argument("card_id", type=_NUMBER, metavar="ID")
-@click.argument("column", type=_NUMBER)
-@click.argument("row", type=_NUMBER)
+@click.argument("card_id", type=NUMBER, metavar="ID")
+@click.argument("column", type=NUMBER)
+@click.argument("row", type=NUMBER)
 @click.option("--dry-run", is_flag=True, help="Show what would happen, and place nothing.")
 @click.option("--relay", metavar="URL", help="Let the server at this address pay the gas.")
 @on_chain

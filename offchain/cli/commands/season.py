@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from offchain.cli.frame import Document, on_chain
+from offchain.cli.frame import Document, FailedWithReportError, on_chain
 from offchain.cli.session import Session
 from offchain.text import plural
 
@@ -124,15 +124,16 @@ def audit(session: Session, url: str, address: str, last: int | None, timeout: f
         findings.append(_report_fields(report) | {"confirmed": not fault, "fault": fault})
 
     doubted = sum(not finding["confirmed"] for finding in findings)
+    document = {"confirmed": not doubted, "reports": findings}
+    count = plural(len(findings), "report")
     if doubted:
-        _fail_after_output(
-            f"The indexer does not confirm {doubted} of {plural(len(findings), 'report')}. "
-            "The host can replace the reporter with `memebeasts season reporter ADDRESS`."
+        raise FailedWithReportError(
+            f"The indexer does not confirm {doubted} of {count}. "
+            "The host can replace the reporter with `memebeasts season reporter ADDRESS`.",
+            document,
         )
-    else:
-        count = plural(len(findings), "report")
-        session.show(f"{count} confirmed." if findings else "Nothing has been reported yet.")
-    return {"confirmed": not doubted, "reports": findings}
+    session.show(f"{count} confirmed." if findings else "Nothing has been reported yet.")
+    return document
 
 
 @command.command()
@@ -151,15 +152,6 @@ def reporter(session: Session, address: str | None) -> Document:
     if current.may_lower:
         session.show("Its first report may lower the counter: `season follow --allow-lower`.")
     return {"reporter": current.address, "may_lower": current.may_lower}
-
-
-def _fail_after_output(message: str) -> None:
-    """A `GameError` would lose the --json document, which says what failed."""
-
-    def fail() -> None:
-        raise click.ClickException(message)
-
-    click.get_current_context().call_on_close(fail)
 
 
 def _report_fields(report: "Report") -> Document:

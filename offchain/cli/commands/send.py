@@ -19,13 +19,16 @@ def command(session: Session, to: str, ids: tuple[int, ...], amount: int) -> Doc
     if not ids and not amount:
         raise GameError("There is nothing to send. Name card ids, or an amount with --coin.")
 
+    from offchain.chain.chain import TimedOutError
     from offchain.cli.views.market import cell_text
 
     client, sender = session.client, session.address
     coin, recipient = client.coin, client.address(to)
     if recipient == sender:
         raise GameError(f"{recipient} is your own address. Name somebody else.")
-    cards = client.market.owned(sender, dict.fromkeys(ids))
+    client.chain.wait_for_sent(sender)
+    ids = _still_to_send(session, tuple(dict.fromkeys(ids)), recipient)
+    cards = client.market.owned(sender, ids)
     transfer = client.contract("Cards").call
     calls = [transfer("safeTransferFrom", sender, recipient, card.id) for card in cards]
     if amount:
@@ -41,9 +44,29 @@ def command(session: Session, to: str, ids: tuple[int, ...], amount: int) -> Doc
     for card_id, cell in client.territory.cells_of(ids).items():
         session.note(f"Card {card_id} holds {cell_text(cell)}, which goes with it.")
     session.confirm(f"Send {gift}?")
-    for call in calls:
-        client.send(session.account, call)
+    account = session.account
+    try:
+        for call in calls:
+            client.send(account, call)
+    except (KeyboardInterrupt, TimedOutError):
+        if not amount:
+            raise
+        # The usual advice, to run the command again, could pay twice.
+        raise GameError(
+            "Stopped while sending, and the coin may still arrive. "
+            "See `memebeasts balance` before you send it again."
+        ) from None
 
     session.show(f"Sent {gift}.")
     sent = client.cards(card.id for card in cards)
     return {"to": recipient, "cards": cards_json(sent), "coin": format_amount(amount)}
+
+
+def _still_to_send(session: Session, ids: tuple[int, ...], recipient: str) -> tuple[int, ...]:
+    """Without the cards that an interrupted run delivered."""
+    arrived = [card.id for card in session.client.cards(ids) if card.owner == recipient]
+    if arrived and len(arrived) == len(ids):
+        raise GameError(f"{recipient} already has every card that you named. Nothing was sent.")
+    for card_id in arrived:
+        session.note(f"Card {card_id} is already theirs.")
+    return tuple(card_id for card_id in ids if card_id not in arrived)
