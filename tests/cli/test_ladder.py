@@ -223,7 +223,7 @@ def test_hand_that_is_not_ids_is_refused(text):
         parse_hand(text)
 
 
-@pytest.mark.parametrize("width", [50, 80])
+@pytest.mark.parametrize("width", [30, 40, 50, 80])
 def test_position_fits_the_terminal_and_rules_are_announced(width):
     start = Game.new([[(5, 5, 5, 5)] * 5] * 2, 1)
     game = start.play_all([(0, 1), (0, 8), (1, 3), (1, 0)])[-1]

@@ -89,8 +89,8 @@ def choice(cards: Sequence[Card], suggested: Sequence[int], loan: Sides | None) 
 def position(game: Game, width: int) -> Text:
     """The board, both hands and the score: side by side, or stacked on a narrow terminal."""
     board = list(duel.board(game).split())
-    theirs = [Text(NAMES[OPPONENT], duel.COLOURS[OPPONENT]), *_hand(game, OPPONENT)[:-1]]
-    mine = [Text(NAMES[PLAYER], duel.COLOURS[PLAYER]), *_hand(game, PLAYER)]
+    theirs = [Text(NAMES[OPPONENT], duel.COLOURS[OPPONENT]), *_hand(game, OPPONENT, width)]
+    mine = [Text(NAMES[PLAYER], duel.COLOURS[PLAYER]), *_hand(game, PLAYER, width)]
     if width < _WIDTH_SIDE_BY_SIDE:
         lines = [*theirs, Text(), *board, Text(), *mine]
     else:
@@ -124,13 +124,17 @@ def prize(win: "Win", balance: int) -> Text:
     return Text("\n".join(lines))
 
 
-def _hand(game: Game, player: int) -> list[Text]:
-    """The lines of a hand, pushed together to fit beside the board, and blank where played."""
-    lines, held = duel.hand(game, player).split(), game.unplayed(player)
+def _hand(game: Game, player: int, room: int) -> list[Text]:
+    """The lines of a hand, pushed together and blank where played, in rows as wide as `room`."""
+    lines, held = list(duel.hand(game, player).split()), game.unplayed(player)
     width = len(lines[0]) // HAND_SIZE
+    if player == OPPONENT:
+        lines.pop()  # Its cards need no numbers.
 
     def piece(line: Text, index: int) -> Text:
         start = index * (width + 1)
         return line[start : start + width] if index in held else Text(" " * width)
 
-    return [Text().join(piece(line, index) for index in range(HAND_SIZE)) for line in lines]
+    across = max(room // width, 1)
+    rows = [range(HAND_SIZE)[first : first + across] for first in range(0, HAND_SIZE, across)]
+    return [Text().join(piece(line, index) for index in row) for row in rows for line in lines]
