@@ -34,13 +34,13 @@ export const post = (path, body, headers) =>
     body: JSON.stringify(body),
   });
 
-/** Repeats a request that is safe to repeat, until the server gives a real answer. */
-export async function persistently(attempt, onRetry) {
-  for (;;) {
+/** Repeats a request that is safe to repeat, until a real answer comes or `tries` run out. */
+export async function persistently(attempt, onRetry, tries = Infinity) {
+  for (let tried = 1; ; tried++) {
     try {
       return await attempt();
     } catch (error) {
-      if (!error.isPassing) throw error;
+      if (!error.isPassing || tried >= tries) throw error;
       onRetry?.(error);
       await pause(RETRY_MS);
     }

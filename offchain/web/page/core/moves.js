@@ -7,6 +7,7 @@ import { refresh } from "./live.js";
 import { complain, notice } from "./notices.js";
 
 const WAIT = "wait=20";
+const PREPARE_TRIES = 3; // Nothing is signed yet, so giving up loses nothing.
 
 /** What the move in flight is doing, in words. There is one at most. */
 export const pending = signal(null);
@@ -69,7 +70,11 @@ async function perform(signer, action, label) {
 
   const intent = { player: signer.address, action };
   for (;;) {
-    const prepared = await post("prepare", intent);
+    const prepared = await persistently(
+      () => post("prepare", intent),
+      sayWhyWaiting,
+      PREPARE_TRIES,
+    );
     if (prepared.step === "permit") {
       intent.permit = await sign(prepared.typed_data);
     } else {

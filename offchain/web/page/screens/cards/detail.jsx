@@ -5,6 +5,9 @@ import { Card } from "../../parts/card.jsx";
 import { Dialog } from "../../parts/dialog.jsx";
 import { SellForm } from "../market/sell.jsx";
 
+// The picture shows these already.
+const ON_THE_CARD = ["Design", "Element", "Level", "Power", "Top", "Right", "Bottom", "Left"];
+
 export function CardDetail({ card, cell, onClose }) {
   const { data } = useResource(`cards/${card.id}`);
   const facts = { Number: card.id, ...data?.traits, ...(cell && { Holds: cellName(cell) }) };
@@ -15,12 +18,14 @@ export function CardDetail({ card, cell, onClose }) {
         <div>
           {data?.flavour && <blockquote>{data.flavour}</blockquote>}
           <dl>
-            {Object.entries(facts).map(([name, value]) => (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>{value}</dd>
-              </div>
-            ))}
+            {Object.entries(facts)
+              .filter(([name]) => !ON_THE_CARD.includes(name))
+              .map(([name, value]) => (
+                <div key={name}>
+                  <dt>{name}</dt>
+                  <dd>{value}</dd>
+                </div>
+              ))}
           </dl>
         </div>
       </div>

@@ -5,7 +5,13 @@ import { Icon } from "../../parts/icon.jsx";
 
 /** A player's colour and initials. The initials tell apart those whose colours are alike. */
 export function banner(address, nicknames) {
-  const letters = [...(nicknames[address] ?? "")].slice(0, 2).join("");
+  const words = (nicknames[address] ?? "")
+    .trim()
+    .split(/\s+/)
+    .map((word) => [...word]);
+  const letters = (words.length > 1 ? words.map(([first]) => first) : words[0])
+    .slice(0, 2)
+    .join("");
   return {
     style: { "--hue": parseInt(address.slice(2, 8), 16) % 360 },
     initials: letters || address.slice(2, 4),

@@ -23,9 +23,10 @@ export function Territory() {
         <p class="hint">
           Pick an empty cell to take it, or a rival's to attack. Yours have a star.
         </p>
-        {isHost.value ? <HostControls map={map} /> : <OpenControls map={map} />}
+        {!isHost.value && <OpenControls map={map} />}
       </div>
       <aside>
+        {isHost.value && <HostControls map={map} />}
         <Leaderboard map={map}>{!me.nickname && <NicknameForm />}</Leaderboard>
         <BattleLog map={map} />
         <a class="button quiet" href="#/projector">

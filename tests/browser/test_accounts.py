@@ -1,0 +1,121 @@
+"""Guest keys, wallets, and what the page does when things go wrong."""
+
+from playwright.sync_api import expect
+
+from offchain.services.relay.sponsorship import Budgets
+from tests.support.browser import Wallet
+from tests.support.cards import give_box, new_player
+from tests.support.coin import give_coin
+from tests.support.relay import guest as guest_key
+
+NO_BUDGET = Budgets(per_address=0, per_client=0, daily=0)
+
+
+def test_guest_imports_a_key_keeps_the_old_one_and_withdraws(game, serve, visit, alice):
+    key = new_player(game, 1)
+    give_box(game, key)
+    give_coin(game, key, 3)
+    guest = visit(serve(), "account")
+    address = guest.page.get_by_label("Your address", exact=True)
+    first = address.input_value()
+
+    guest.fill("Import a key", "hello")
+    guest.press("Import")
+    guest.sees("That is not a key")
+    guest.fill("Import a key", f" {key.key.hex().upper()} ")
+    guest.press("Import")
+    expect(address).to_have_value(key.address)
+    with guest.page.expect_download() as download:
+        guest.page.get_by_text("Save it as a file").click()
+    assert int(download.value.path().read_text(), 16) == int.from_bytes(key.key)
+
+    guest.press("Send to a wallet", "Everything")
+    guest.fill("Wallet address", alice.address)
+    guest.press("Send 7 cards and coin")
+    guest.sees("Sent to")
+    assert (len(game.cards_of(alice)), game.coin.balance(alice)) == (7, 3 * 10**18)
+
+    guest.page.reload()
+    guest.press(f"Switch to {first[:6]}…{first[-4:]}")
+    expect(address).to_have_value(first)
+
+
+def test_keys_in_an_unknown_format_are_set_aside_and_not_overwritten(serve, visit):
+    guest = visit(serve(), "account")
+    guest.sees("Playing as a guest")
+    future = '{"version":2,"value":"precious"}'
+    guest.page.evaluate("(text) => localStorage.setItem('memebeasts:guest-keys', text)", future)
+    guest.page.reload()
+    guest.sees("Playing as a guest")
+    assert future in guest.page.evaluate("Object.values(localStorage)")
+
+
+def test_wallet_without_ether_adds_the_chain_and_plays_by_signing(game, serve, visit):
+    wallet = Wallet(game.chain, guest_key(1))
+    player = _connected(visit(serve(), "account", wallet=wallet))
+    player.page.reload()
+    player.sees("Playing with Test Wallet")
+
+    wallet.declines = True
+    player.go().press("Open my box")
+    player.sees("You declined in your wallet")
+    wallet.declines = False
+    player.press("Open my box", "Turn them all over")
+    assert len(game.cards_of(wallet.key.address)) == 7
+    assert wallet.added["rpcUrls"] == [f"{player.origin}/rpc"]
+    assert "eth_sendTransaction" not in wallet.asked
+
+
+def test_over_budget_a_guest_is_told_and_a_wallet_pays_for_itself(game, serve, visit):
+    wallet = Wallet(game.chain, new_player(game, 1))
+    player = visit(serve(budgets=NO_BUDGET), wallet=wallet)
+    player.expected.append("status of 429")
+    player.press("Open my box")
+    player.sees("Today's free moves are used up")
+
+    _connected(player.go("account")).go().press("Open my box", "Turn them all over")
+    assert len(game.cards_of(wallet.key.address)) == 7
+    assert wallet.asked.count("eth_sendTransaction") == 1
+
+
+def test_without_a_relayer_a_wallet_sends_and_reveals(game, serve, visit):
+    wallet = Wallet(game.chain, new_player(game, 1))
+    player = _connected(visit(serve(relay=False), "account", wallet=wallet))
+    player.go().press("Open my box")
+    player.sees("Something is moving")
+    game.chain.rpc("anvil_mine", "0x3")
+    player.page.reload()
+    player.press("Watch", "Reveal with my wallet", "Turn them all over")
+    assert len(game.cards_of(wallet.key.address)) == 7
+    assert "eth_signTypedData_v4" not in wallet.asked
+
+
+def test_move_whose_answer_is_lost_is_made_once_and_outages_are_named(game, serve, visit):
+    guest = visit(serve(), "map")
+    guest.expected += ["net::ERR_FAILED", "net::ERR_INTERNET_DISCONNECTED"]
+    page, sent = guest.page, []
+
+    def lose_the_answer(route):
+        sent.append(route.request.post_data)
+        route.fetch(url=route.request.url.replace("beasts.test", "127.0.0.1"))
+        route.abort()
+
+    page.route("**/api/relay?*", lose_the_answer, times=1)
+    guest.press("Next season")
+    guest.sees("No connection. Still trying")
+    expect(guest.button("Next season")).to_be_enabled()
+    guest.sees("Water season")
+    assert len(sent) == 1
+
+    behind = {"status": "behind", "indexed_block": 5, "head_block": 45, "failing": []}
+    page.route("**/health", lambda route: route.fulfill(json=behind))
+    guest.context.set_offline(True)
+    guest.sees("Offline. Reconnecting")
+    guest.context.set_offline(False)
+    guest.sees("40 blocks behind the chain")
+
+
+def _connected(visitor):
+    visitor.press("Connect Test Wallet")
+    visitor.sees("Playing with Test Wallet")
+    return visitor
