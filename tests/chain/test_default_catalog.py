@@ -52,3 +52,8 @@ def test_about_one_box_in_five_holds_three_of_a_design():
 
 def test_every_design_has_a_short_title_and_a_flavour_line():
     assert all(len(design.title) <= 22 and design.flavour for design in CATALOG)
+
+
+def test_each_level_weighs_about_seven_tenths_of_the_one_below():
+    totals = [sum(design.weight for design in designs) for designs in LEVELS.values()]
+    assert all(0.65 < high / low < 0.75 for low, high in pairwise(totals))
