@@ -1,0 +1,1 @@
+"""A seeded model of the economy, played on `offchain.rules`. docs/economy.md describes it."""
