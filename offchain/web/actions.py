@@ -8,10 +8,12 @@ from pydantic import BaseModel, Field
 from offchain.chain.coin import NO_PERMIT, Permit, parse_amount
 from offchain.chain.contract import Call
 from offchain.chain.deals import Proposal
+from offchain.chain.packing import unpack_request
 from offchain.errors import GameError
 from offchain.rules.elements import Element
 from offchain.rules.market import MAX_CARDS, Want
 from offchain.web.backend import Backend
+from offchain.web.entropy import hasten
 from offchain.web.routes.ladder import Play, open_deal
 from offchain.web.schemas import Address, Hex, Number, Small
 
@@ -64,7 +66,10 @@ class Reveal(Action):
     request: Number
 
     def call(self, context: Context) -> Call:
-        return context.backend.client.contract("Cards").call("reveal", self.request)
+        cards = context.backend.client.contract("Cards")
+        if word := cards.read("requestOf", self.request):
+            hasten(context.backend, unpack_request(self.request, word).ticket)
+        return cards.call("reveal", self.request)
 
 
 class AskForDeal(Action):

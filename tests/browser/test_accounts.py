@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from offchain.services.relay.sponsorship import Budgets
-from tests.support.browser import Wallet
+from tests.support.browser import HOST, Wallet
 from tests.support.cards import give_box, new_player
 from tests.support.coin import give_coin
 from tests.support.relay import guest as guest_key
@@ -78,15 +78,16 @@ def test_over_budget_a_guest_is_told_and_a_wallet_pays_for_itself(game, serve, v
     assert wallet.asked.count("eth_sendTransaction") == 1
 
 
-def test_without_a_relayer_a_wallet_sends_and_reveals(game, serve, visit):
+def test_without_a_relayer_a_wallet_sends_reveals_and_is_dealt(game, serve, visit):
     wallet = Wallet(game.chain, new_player(game, 1))
     player = _connected(visit(serve(relay=False), "account", wallet=wallet))
     player.go().press("Open my box")
     player.sees("Something is moving")
-    game.chain.rpc("anvil_mine", "0x3")
     player.page.reload()
     player.press("Watch", "Reveal with my wallet", "Turn them all over")
     assert len(game.cards_of(wallet.key.address)) == 7
+    player.press("Take them to a duel", "Find an opponent")
+    expect(player.button("Fight!")).to_be_visible()
     assert "eth_signTypedData_v4" not in wallet.asked
 
 
@@ -97,7 +98,7 @@ def test_move_whose_answer_is_lost_is_made_once_and_outages_are_named(game, serv
 
     def lose_the_answer(route):
         sent.append(route.request.post_data)
-        route.fetch(url=route.request.url.replace("beasts.test", "127.0.0.1"))
+        route.fetch(url=route.request.url.replace(HOST, "127.0.0.1"))
         route.abort()
 
     page.route("**/api/relay?*", lose_the_answer, times=1)
@@ -106,6 +107,10 @@ def test_move_whose_answer_is_lost_is_made_once_and_outages_are_named(game, serv
     expect(guest.button("Next season")).to_be_enabled()
     guest.sees("Water season")
     assert len(sent) == 1
+
+    page.route("**/api/join.svg", lambda route: route.abort(), times=1)
+    guest.go("projector")
+    expect(page.get_by_alt_text("QR code")).not_to_have_js_property("naturalWidth", 0)
 
     behind = {"status": "behind", "indexed_block": 5, "head_block": 45, "failing": []}
     page.route("**/health", lambda route: route.fulfill(json=behind))

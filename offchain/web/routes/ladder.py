@@ -14,6 +14,7 @@ from offchain.rules.duel import HAND_SIZE, Game, Rule
 from offchain.rules.elements import ELEMENTS
 from offchain.rules.ladder import LOAN, LOAN_DESIGN, PLAYER, with_loans
 from offchain.web.backend import Backend
+from offchain.web.entropy import hasten
 from offchain.web.schemas import Address, BackendParam, CardView, Number, Small
 
 router = APIRouter(prefix="/api/ladder", tags=["ladder"])
@@ -82,8 +83,8 @@ def standing(backend: BackendParam, address: Address) -> LadderView:
     client = backend.client
     found, loan = client.ladder.standing(address), client.ladder.loan_sides(address)
     progress, deal = found.progress, found.open_deal
-    if deal and deal.status == "pending" and backend.keeper:
-        backend.keeper.want([deal.ticket])
+    if deal and deal.status == "pending":
+        hasten(backend, deal.ticket)
     best = solver.suggest_hand(backend.queries.strongest(address, _CARDS_CONSIDERED), loan)
     return LadderView(
         level=progress.level,

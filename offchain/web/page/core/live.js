@@ -3,7 +3,7 @@ import { batch, signal } from "@preact/signals";
 import { account } from "../accounts/account.js";
 import { loadGame } from "./game.js";
 
-const THROTTLE_MS = 500;
+const THROTTLE_MS = 750;
 const RECONNECT_MS = 2000;
 const SILENCE_MS = 25_000; // Two heartbeats missed.
 const HEALTH_MS = 15_000;

@@ -30,6 +30,8 @@ export const nameOf = (address, nicknames) => nicknames[address] || shortAddress
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 export const sideText = (side) => (side === 10 ? "A" : String(side));

@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import { player } from "../../core/player.js";
 import { useResource } from "../../core/resource.js";
-import { cellName } from "../../core/wording.js";
+import { cellName, listed } from "../../core/wording.js";
 import { MoveButton } from "../../parts/bits.jsx";
 import { Card, CardButton, useOwnCards } from "../../parts/card.jsx";
 import { Dialog } from "../../parts/dialog.jsx";
@@ -52,7 +52,7 @@ function Burn({ suggested, cellOf, onClose }) {
       <p>They are gone for good, and you draw one card of the next level.</p>
       {three.some((card) => card.gilded) && <p class="problem">One of them is gilded.</p>}
       {cells.length > 0 && (
-        <p class="problem">You would give up {cells.map(cellName).join(", ")} on the map.</p>
+        <p class="problem">You would give up {listed(cells.map(cellName))} on the map.</p>
       )}
       {spares.length > 0 && (
         <details>

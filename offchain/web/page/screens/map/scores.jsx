@@ -1,7 +1,7 @@
 // How the round stands: its season and clock, the leaderboard and the battles.
 import { useState } from "preact/hooks";
 import { usePages } from "../../core/resource.js";
-import { cellName, count, nameOf } from "../../core/wording.js";
+import { cellName, count, listed, nameOf } from "../../core/wording.js";
 import { Countdown, Element, Name, Paged } from "../../parts/bits.jsx";
 import { Dialog } from "../../parts/dialog.jsx";
 import { banner } from "./grid.jsx";
@@ -29,7 +29,7 @@ export function RoundBar({ map: { round, phase, season, standings, nicknames } }
         <p class="panel banner time" role="status">
           Time!{" "}
           {winners.length
-            ? `${winners.join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}.`
+            ? `${listed(winners)} ${winners.length > 1 ? "share the win" : "wins"}.`
             : "Nobody held a cell."}
         </p>
       )}

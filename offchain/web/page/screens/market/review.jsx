@@ -4,7 +4,7 @@ import { act } from "../../core/moves.js";
 import { cheer } from "../../core/notices.js";
 import { player } from "../../core/player.js";
 import { useResource } from "../../core/resource.js";
-import { cellName } from "../../core/wording.js";
+import { cellName, listed } from "../../core/wording.js";
 import { Coin, Loading, MoveButton } from "../../parts/bits.jsx";
 import { Dialog } from "../../parts/dialog.jsx";
 import { Goods, Swap } from "./deal.jsx";
@@ -32,7 +32,7 @@ export function Review({ deal, onClose }) {
         <Goods label="You get" cards={deal.given} coin={deal.coin_given} />
         <Goods label="You give" cards={cards} wants={cards ? [] : deal.wanted} coin={coin_wanted} />
       </Swap>
-      {cells.length > 0 && <p>On the map, {cells.join(" and ")} will change hands too.</p>}
+      {cells.length > 0 && <p>On the map, {listed(cells)} will change hands too.</p>}
       <p>
         You have <Coin amount={player.value.coin} />. Duels pay more.
       </p>
