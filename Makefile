@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(BIN):$(CURDIR)/node_modules/.bin:$(PATH)
 SOLIDITY := "contracts/**/*.sol"
 
 .PHONY: setup build play demo test test-deep bench bench-load lint check-built check-package \
-	format lock
+	slither mutate format lock
 
 setup: .venv/.installed node_modules/.installed
 	@$(BIN)/python -m tools.install_toolchain
@@ -22,6 +22,7 @@ node_modules/.installed: package-lock.json
 
 build: setup
 	@$(BIN)/python -m tools.build
+	@npm run --silent build
 
 play: setup
 	@$(BIN)/memebeasts serve
@@ -47,9 +48,17 @@ lint: setup
 	$(BIN)/mypy
 	npx solhint --disc --noPoster --max-warnings 0 $(SOLIDITY)
 	npx prettier --check $(SOLIDITY)
+	npm run --silent lint
+
+slither: setup
+	$(BIN)/python -m tools.slither_check
+
+mutate: build
+	$(BIN)/python -m tools.mutate
 
 check-built: setup
 	$(BIN)/python -m tools.build --check
+	npm run --silent build:check
 
 check-package: setup
 	$(BIN)/python -m tools.check_package
@@ -58,6 +67,7 @@ format: setup
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format --quiet .
 	npx prettier --log-level warn --write $(SOLIDITY)
+	npm run --silent format
 
 lock: setup
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \

@@ -1,4 +1,4 @@
-"""Puts anvil and solc, both from their makers' npm packages, where Ape looks for them."""
+"""Puts anvil, solc and the Solidity libraries, all from npm, where Ape looks for them."""
 
 import json
 import os
@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import yaml
 
 from tools import ROOT
 
@@ -37,6 +39,27 @@ def install_solc() -> None:
     _replace(executable, ROOT / "tools" / "solc-launcher.js")
 
 
+def install_libraries() -> None:
+    """Unpacks the Solidity dependencies where Ape would, but their sources only.
+
+    Ape looks at no more than 500 files under `contracts/`, its own `.cache` included. Left to
+    itself it can fill that with whole packages, and then overlooks the project's contracts.
+    """
+    cache = ROOT / "contracts" / ".cache"
+    for dependency in yaml.safe_load((ROOT / "ape-config.yaml").read_text())["dependencies"]:
+        package = NODE_MODULES / dependency["npm"]
+        folder = cache / dependency["name"] / dependency["version"]
+        sources = (package / dependency["config_override"]["contracts_folder"]).rglob("*.sol")
+        wanted = {folder / source.relative_to(package): source for source in sources}
+        for path in list(folder.rglob("*")):
+            if path.is_file() and path not in wanted:
+                path.unlink()
+        for path, source in wanted.items():
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, path)
+
+
 def _replace(target: Path, source: Path) -> None:
     """Copies by renaming, which is safe while another process runs the old file."""
     partial = target.with_name(f".{target.name}.{os.getpid()}")
@@ -48,3 +71,4 @@ def _replace(target: Path, source: Path) -> None:
 if __name__ == "__main__":
     install_anvil()
     install_solc()
+    install_libraries()

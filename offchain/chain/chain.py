@@ -187,9 +187,10 @@ class Chain:
     def require_funds(self, address: str, wei: int) -> None:
         balance = self.balance(address)
         if balance < wei:
+            how = " with `memebeasts balance --fund`" if self.is_dev else ""
             raise GameError(
                 f"Insufficient funds: {address} has {format_ether(balance)} ETH, and gas may take "
-                f"{format_ether(wei)} ETH. Fund it, or choose another --account."
+                f"{format_ether(wei)} ETH. Fund it{how}, or choose another --account."
             )
 
     def broadcast(self, signed: SignedTransaction) -> None:

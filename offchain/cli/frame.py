@@ -95,12 +95,16 @@ def on_chain(body: Body) -> Callable[..., None]:
 def _run(body: Body, options: dict[str, Any], arguments: dict[str, Any]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # An ASCII terminal cannot show every title.
+    if sys.stdin is None:  # Closed, as some schedulers leave it.
+        sys.stdin = io.StringIO()
     # Ape logs and prompts on stdout.
     quiet = redirect_stdout(sys.stderr) if options.get("json") else nullcontext()
     try:
         with quiet, ExitStack() as stack:
             _silence_ape(stack)
             document = body(Session(options, stack), **arguments)
+        if options.get("json"):
+            click.echo(json.dumps(document, indent=2))
     except GameError as error:
         if isinstance(error, FailedWithReportError) and options.get("json"):
             click.echo(json.dumps(error.document, indent=2))
@@ -113,8 +117,6 @@ def _run(body: Body, options: dict[str, Any], arguments: dict[str, Any]) -> None
         raise  # Click ends quietly on this one.
     except OSError as error:
         _fail(f"{error.strerror or error}: {error.filename}" if error.filename else str(error))
-    if options.get("json"):
-        click.echo(json.dumps(document, indent=2))
 
 
 def _silence_ape(stack: ExitStack) -> None:

@@ -1,10 +1,7 @@
 """The `memebeasts` command."""
 
 import importlib
-import os
 import pkgutil
-import sys
-from pathlib import Path
 
 import click
 
@@ -28,5 +25,3 @@ class _Commands(click.Group):
 @click.version_option(package_name="memebeasts")
 def main() -> None:
     """MemeBeasts, a fair trading-card game on Ethereum. Start with `memebeasts demo`."""
-    if sys.stdin is None:  # Closed, as some schedulers leave it.
-        sys.stdin = Path(os.devnull).open()  # noqa: SIM115
