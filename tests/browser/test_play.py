@@ -76,6 +76,7 @@ def test_duel_survives_a_reload_names_its_flips_and_pays_a_reward(new_game, serv
     assert ["yours" in cell.get_attribute("aria-label") for cell in cells.all()] == [
         owner == str(PLAYER) for owner in won.owners
     ]
+    expect(page.locator(".score b")).to_have_text([str(points) for points in won.score])
     guest.press("Claim my prize", "Turn it over", "Keep it")
     expect(page.locator(".purse .coin")).to_contain_text("10")
     expect(guest.button("Level 1, beaten")).to_be_visible()

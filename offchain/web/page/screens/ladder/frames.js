@@ -18,11 +18,11 @@ export function framesOf({ hands, steps }) {
     add({ [step.cell]: placed }, { placed: step.cell });
     for (const wave of new Set(step.captures.map((capture) => capture.wave))) {
       const captures = step.captures.filter((capture) => capture.wave === wave);
-      add(Object.fromEntries(captures.map(({ cell }) => [cell, { owner: step.player }])), {
-        captures,
-      });
+      const flips = Object.fromEntries(captures.map(({ cell }) => [cell, { owner: step.player }]));
+      const gain = (player) => (player === step.player ? captures.length : -captures.length);
+      const score = frames.at(-1).score.map((points, player) => points + gain(player));
+      add(flips, { captures, score });
     }
-    frames.at(-1).score = step.score;
   }
   return frames;
 }
