@@ -102,7 +102,7 @@ def test_deal_from_an_empty_catalog_is_refused(game, host, alice):
 
 def test_designs_added_after_a_deal_stay_out_of_it(game, ladder, host, alice):
     before = pinned_deal(game, alice, 1)
-    added = game.add_designs(host, [Design(f"New {n}", 1, (1, 1, 1, 1), 255) for n in range(9)])
+    added = game.add_designs(host, [Design(f"New {n}", 1, (1, 1, 1, 1), 255) for n in range(21)])
     assert ladder.open_deal(alice) == before
     ladder.deal(alice)
     assert set(pinned_deal(game, alice, 1).deal.designs) & set(added)

@@ -51,6 +51,7 @@ def rungs(outcome: Outcome) -> str:
         done = running_total(tally.finishers, outcome.scenario.matches)
         finished.plot([count / outcome.scenario.headcount[kind] for count in done], color=colour)
     needed.set(xlabel="Level", xticks=LEVELS, ylabel="Deals per first win")
+    needed.margins(y=0.3)  # Room for the legend.
     needed.legend(frameon=False, loc="upper left")
     _over_matches(finished, outcome)
     _as_share(finished)

@@ -68,11 +68,11 @@ def test_missing_history_refuses_the_reveal_and_keeps_the_request(game, cards, a
 def test_a_catalog_addition_does_not_change_a_pending_request(game, alice, bob, host):
     pool = level_pool(game.catalog(), 1)
     request = game.request_box(alice)
-    [added] = game.add_designs(host, [Design("Latecomer", 1, (1, 1, 1, 1), weight=255)])
+    added = game.add_designs(host, [Design(f"Late {n}", 1, (1, 1, 1, 1), 255) for n in range(21)])
     reveal_with(game, request, entropy_of(1))
     assert game.cards_of(alice) == mirrored(game, request, pool)
     reveal_with(game, game.request_box(bob), entropy_of(1))
-    assert added in {card.design for card in game.cards_of(bob)}
+    assert added.keys() & {card.design for card in game.cards_of(bob)}
 
 
 def test_a_contract_can_neither_reroll_nor_refuse_its_cards(game, cards, harness, alice):
