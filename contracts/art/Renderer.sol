@@ -71,6 +71,8 @@ contract Renderer is ICardRenderer {
         Creature memory creature = _creatureOf(card);
         string memory flavour = LibString.escapeJSON(Lettering.printable(design.flavour));
 
+        // A slot that is never put stays empty.
+        // slither-disable-next-line uninitialized-local
         string[26] memory slots;
         slots.put("a", LibString.escapeJSON(design.title));
         slots.put("b", LibString.toString(card.id()));

@@ -22,9 +22,13 @@ library Stencil {
         string memory template,
         string[26] memory values
     ) internal pure returns (string memory) {
+        // A buffer starts empty.
+        // slither-disable-next-line uninitialized-local
         DynamicBufferLib.DynamicBuffer memory filled;
         bytes memory text = bytes(template);
         uint256 start = 0;
+        // `p` appends in place, and returns the buffer only so that calls can be chained.
+        // slither-disable-start unused-return
         while (true) {
             uint256 mark = LibBytes.indexOfByte(text, "$", start);
             filled.p(LibBytes.slice(text, start, mark));
@@ -32,6 +36,7 @@ library Stencil {
             filled.p(bytes(values[slot(text[mark + 1])]));
             start = mark + 2;
         }
+        // slither-disable-end unused-return
         return filled.s();
     }
 

@@ -155,6 +155,8 @@ abstract contract CardLedger is ERC721 {
                 _slots[id] = Card.unwrap(card.handedTo(to));
                 ++_accounts[to];
             } else if (!boxed) {
+                // Each card of a burn has a slot of its own to clear.
+                // slither-disable-next-line costly-loop
                 delete _slots[id];
             }
         }

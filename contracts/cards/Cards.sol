@@ -38,6 +38,9 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
     address private _territory;
     ICardRenderer private _renderer;
 
+    // Emitted once, so there is nothing to filter.
+    // slither-disable-start unindexed-event-address
+
     /// @notice The contracts that may act on cards were named, for good.
     /// @param mysteryBox May request boxes.
     /// @param burnThree May burn three cards and request one.
@@ -51,6 +54,7 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
         address territory,
         address renderer
     );
+    // slither-disable-end unindexed-event-address
 
     /// @notice A mint was requested.
     /// @param number The request's number.
@@ -108,11 +112,14 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
         _only(_deployer);
         if (_mysteryBox != address(0)) revert AlreadySealed();
 
+        // `_withCode` refuses the zero address, with every other that has no code.
+        // slither-disable-start missing-zero-check
         _mysteryBox = _withCode(mysteryBox);
         _burnThree = _withCode(burnThree);
         _ladder = _withCode(ladder);
         _territory = _withCode(territory);
         _renderer = ICardRenderer(_withCode(renderer));
+        // slither-disable-end missing-zero-check
 
         emit Sealed(mysteryBox, burnThree, ladder, territory, renderer);
     }
@@ -215,6 +222,8 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
         return ERC2771Context._msgSender();
     }
 
+    // Two bases define it, so Solidity demands the override.
+    // slither-disable-next-line dead-code
     function _msgData() internal view override(Context, ERC2771Context) returns (bytes calldata) {
         return ERC2771Context._msgData();
     }
@@ -241,6 +250,8 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
     }
 
     function _tryReveal(uint256 number, Request request) private returns (bool) {
+        // The source is fixed at deployment, and the caller chooses how long a batch is.
+        // slither-disable-next-line calls-loop
         (EntropyStatus status, bytes32 value) = entropy.read(request.ticket());
         if (status == EntropyStatus.Pending) return false;
 
@@ -275,6 +286,8 @@ contract Cards is CardLedger, ERC2771Context, IERC4906 {
     /// @dev A weight never changes, so a box need not ask the catalog until level 1 has grown.
     function _weightsFor(Request request) private view returns (uint256) {
         if (request.level() == 1 && request.size() == _firstSize) return _firstWeights;
+        // A read of the catalog that never reverts, once for each request of a batch.
+        // slither-disable-next-line calls-loop
         return catalog.weightsOf(request.level());
     }
 

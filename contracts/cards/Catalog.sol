@@ -183,7 +183,11 @@ contract Catalog is Ownable2Step {
 
         uint256 number = Designs.number(level, index);
         _titleTaken[titleHash] = true;
+        // Each design takes the next place, so the counts must be stored as it is added.
+        // slither-disable-next-line costly-loop
         _sizes += 1 << (8 * level);
+        // The slot is warm after the first design, and adding is rare.
+        // slither-disable-next-line costly-loop
         _totals += uint256(design.weight) << (TOTAL_BITS * (level - 1));
         _weights[level] |= uint256(design.weight) << (248 - 8 * index);
         _sides[level][index] = _packSides(design.sides);

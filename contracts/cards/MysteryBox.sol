@@ -49,6 +49,8 @@ contract MysteryBox is ERC2771Context {
         uint256 last = cards.lastBoxAt(player);
         if (last != 0) {
             if (refillSeconds == 0) revert BoxAlreadyOpened(player);
+            // A few seconds either way change nothing for a refill.
+            // slither-disable-next-line timestamp
             if (block.timestamp < last + refillSeconds) revert BoxRefilling(last + refillSeconds);
         }
         return cards.requestBox(player, boxSize);

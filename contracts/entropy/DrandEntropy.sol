@@ -58,6 +58,8 @@ contract DrandEntropy is IEntropy {
     /// @param period_ The seconds between its rounds.
     /// @param margin_ The fewest seconds from a request's timestamp to its round.
     constructor(uint256[4] memory key, uint40 genesis_, uint32 period_, uint32 margin_) {
+        // Only catches a mistyped genesis.
+        // slither-disable-next-line timestamp
         if (period_ == 0 || genesis_ > block.timestamp) {
             revert InvalidBeaconSchedule(genesis_, period_);
         }
@@ -92,6 +94,8 @@ contract DrandEntropy is IEntropy {
     function nextTicket() external view returns (uint40 ticket) {
         uint256 earliest = Math.ceilDiv(block.timestamp + margin - genesis, period) + 1;
         ticket = uint40(Math.ceilDiv(earliest, _stride) * _stride);
+        // This is the check on the clock itself.
+        // slither-disable-next-line timestamp
         if (ticket <= newestRound) revert ClockBehindBeacon(ticket);
     }
 

@@ -39,6 +39,8 @@ library Bout {
                 revert WrongMoveCount(moves.length, Duel.HAND_SIZE - first);
             }
 
+            // Zero is the empty board.
+            // slither-disable-next-line uninitialized-local
             Board board;
             uint256 held = 0x3ff;
             for (uint256 ply = 0; ply < Duel.CELLS; ++ply) {

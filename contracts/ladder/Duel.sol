@@ -38,6 +38,9 @@ library Duel {
     uint256 private constant GATHER = 0x30201;
     uint256 private constant AROUND_CELL_3 = 0x55;
 
+    // These are bit masks, not amounts.
+    // slither-disable-start too-many-digits
+
     // Multiplying by these lays copies of a group four lanes apart, or five. Where the two results
     // overlap, each lane lines up once with each of the other three.
     uint256 private constant FOUR_APART = 0x1_00001_00001_00001_00000;
@@ -50,6 +53,7 @@ library Duel {
     uint256 private constant RIGHTS = 0x00000_03c00_03c00_00000_03c00_03c00_00000_03c00_03c00;
     uint256 private constant TOPS = 0x78000_78000_78000_78000_78000_78000_00000_00000_00000;
     uint256 private constant INNER_LANES = 0x7800f_7bc0f_7bc00_781ef_7bdef_7bde0_001ef_03def_03de0;
+    // slither-disable-end too-many-digits
 
     /// @dev Call once per card and game, with sides packed as 0xTRBL.
     function prepare(uint256 sides) internal pure returns (DuelCard) {
@@ -78,6 +82,8 @@ library Duel {
         assembly ("memory-safe") {
             let shown := shr(55, shl(mul(20, cell), shr(20, card)))
             // The two players swap places. The top shift drops all but the mover's nine bits.
+            // `shl(cell, 1)` is meant: it is the cell's bit.
+            // slither-disable-next-line incorrect-shift
             next := or(
                 or(and(or(board, shown), INNER_LANES), shl(238, xor(shr(247, board), captured))),
                 shl(247, or(or(shr(238, board), captured), shl(cell, 1)))

@@ -13,6 +13,10 @@ import {BrofistCoin} from "../market/BrofistCoin.sol";
 import {Bout} from "./Bout.sol";
 import {Duel, DuelCard} from "./Duel.sol";
 
+// The clock only runs the cool-down. Slither flags every comparison of a player's progress, since
+// its struct also holds a time.
+// slither-disable-start timestamp,incorrect-equality
+
 /// @title Ladder
 /// @notice Ten opponents. A game is played off chain, and one transaction replays it against an
 /// opponent that this contract computes itself. Mirrored by `offchain.rules.ladder`.
@@ -176,6 +180,8 @@ contract Ladder is ERC2771Context {
         address player = _msgSender();
         uint256[] memory previous = new uint256[](1);
         previous[0] = _progress[player].lastReward;
+        // A reveal calls nobody but the catalog and the entropy source, and only to read.
+        // slither-disable-next-line reentrancy-no-eth,reentrancy-events
         if (previous[0] != 0) cards.revealMany(previous);
 
         request = _settle(player, play);
@@ -260,6 +266,8 @@ contract Ladder is ERC2771Context {
         progress.level = 0;
         if (firstWin) progress.beaten = uint8(level);
 
+        // Neither this nor the mint calls the player, and the deal is closed by now.
+        // slither-disable-next-line reentrancy-no-eth,reentrancy-events
         request = cards.requestReward(player, designs);
         progress.lastReward = uint32(request);
         coin.mint(player, coins);
@@ -279,6 +287,8 @@ contract Ladder is ERC2771Context {
     }
 
     /// @dev The opponent's five cards and then the player's, having checked that they may field them.
+    // One pass over the hand, with a branch for each way in which a card is refused.
+    // slither-disable-next-line cyclomatic-complexity
     function _table(
         address player,
         uint256[] calldata hand,
@@ -339,3 +349,4 @@ contract Ladder is ERC2771Context {
         return current;
     }
 }
+// slither-disable-end timestamp,incorrect-equality

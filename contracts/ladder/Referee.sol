@@ -84,8 +84,10 @@ contract Referee {
         if (first > 1) revert InvalidFirstPlayer(first);
         for (uint256 i; i < 2 * Duel.HAND_SIZE; ++i) _checkSides(record.cards[i]);
 
+        // Zero is the empty board.
+        // slither-disable-next-line uninitialized-local
         Board board;
-        uint256 played;
+        uint256 played = 0;
         for (uint256 move; move < Duel.CELLS; ++move) {
             uint256 player = (first + move) % 2;
             uint256 index = uint8(record.moves[move]) >> 4;

@@ -14,14 +14,20 @@ contract BrofistCoin is ERC20Permit, ERC2771Context {
 
     address private immutable _deployer;
 
+    // Emitted once, so there is nothing to filter.
+    // slither-disable-start unindexed-event-address
+
     /// @notice The minter was named, for good.
     /// @param ladder The Ladder contract.
     event Sealed(address ladder);
+    // slither-disable-end unindexed-event-address
 
     /// @notice `caller` may not call this function.
     error Unauthorized(address caller);
     /// @notice BrofistCoin is sealed already.
     error CoinAlreadySealed();
+    /// @notice There is no contract at `account`.
+    error NotAContract(address account);
 
     /// @notice Starts with no supply and no minter.
     /// @param forwarder The ERC-2771 forwarder.
@@ -36,6 +42,7 @@ contract BrofistCoin is ERC20Permit, ERC2771Context {
     function seal(address ladder_) external {
         if (msg.sender != _deployer) revert Unauthorized(msg.sender);
         if (ladder != address(0)) revert CoinAlreadySealed();
+        if (ladder_.code.length == 0) revert NotAContract(ladder_);
         ladder = ladder_;
         emit Sealed(ladder_);
     }
@@ -52,6 +59,8 @@ contract BrofistCoin is ERC20Permit, ERC2771Context {
         return ERC2771Context._msgSender();
     }
 
+    // Two bases define it, so Solidity demands the override.
+    // slither-disable-next-line dead-code
     function _msgData() internal view override(Context, ERC2771Context) returns (bytes calldata) {
         return ERC2771Context._msgData();
     }

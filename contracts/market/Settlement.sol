@@ -25,6 +25,9 @@ struct Permit {
     bytes32 s;
 }
 
+// The only loops that reach these reads of Cards are over one side of a trade: five cards at most.
+// slither-disable-start calls-loop
+
 /// @title Settlement
 /// @notice What sales and trades share: their numbers, their checks and moving coin. Cards and
 /// coin go straight from player to player, so the market never holds either.
@@ -136,6 +139,9 @@ abstract contract Settlement is ERC2771Context, ReentrancyGuardTransient {
     }
 
     function _hasPassed(uint256 expiresAt) private view returns (bool) {
+        // Expiries are meant to follow the chain's clock.
+        // slither-disable-next-line timestamp
         return expiresAt != 0 && block.timestamp >= expiresAt;
     }
 }
+// slither-disable-end calls-loop

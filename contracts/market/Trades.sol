@@ -22,6 +22,9 @@ struct Proposal {
     uint40 expiresAt;
 }
 
+// A side is five cards at most, and a trade is meant to fail whole if one of them cannot move.
+// slither-disable-start calls-loop
+
 /// @title Trades
 /// @notice Up to five cards for up to five, with or without coin on top.
 abstract contract Trades is Settlement {
@@ -241,3 +244,4 @@ abstract contract Trades is Settlement {
         }
     }
 }
+// slither-disable-end calls-loop

@@ -6,6 +6,10 @@ import {Ownable2Step} from "@openzeppelin/contracts/access/Ownable2Step.sol";
 
 import {Standing} from "./Standings.sol";
 
+// Deadlines are meant to follow the chain's clock. The equalities that Slither flags test round
+// numbers, or a time for 0, which means none.
+// slither-disable-start timestamp,incorrect-equality
+
 /// @title Rounds
 /// @notice When the map is in play and on what terms, and how each round ended. Its owner is the
 /// host. Mirrored by `offchain.rules.rounds`.
@@ -201,3 +205,4 @@ abstract contract Rounds is Ownable2Step {
         return length >= SHORTEST_SIDE && length <= LONGEST_SIDE;
     }
 }
+// slither-disable-end timestamp,incorrect-equality

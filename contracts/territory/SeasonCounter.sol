@@ -77,6 +77,8 @@ contract SeasonCounter is Ownable2Step, ERC2771Context {
         source = source_;
         cooldown = cooldown_;
         if (source_ == Source.Midnight) {
+            // Ownable has refused a zero host already.
+            // slither-disable-next-line missing-zero-check
             _reporter = host;
             emit ReporterChanged(host);
         }
@@ -88,6 +90,8 @@ contract SeasonCounter is Ownable2Step, ERC2771Context {
         if (source == Source.Host) {
             if (_msgSender() != owner()) revert NotHost(_msgSender());
         } else {
+            // A few seconds either way change nothing for a cool-down.
+            // slither-disable-next-line timestamp
             if (block.timestamp < _readyAt) revert SeasonCoolingDown(_readyAt);
             _readyAt = uint64(block.timestamp + cooldown);
         }
@@ -146,6 +150,8 @@ contract SeasonCounter is Ownable2Step, ERC2771Context {
         return ERC2771Context._msgSender();
     }
 
+    // Two bases define it, so Solidity demands the override.
+    // slither-disable-next-line dead-code
     function _msgData() internal view override(Context, ERC2771Context) returns (bytes calldata) {
         return ERC2771Context._msgData();
     }

@@ -12,6 +12,10 @@ import {Rounds} from "./Rounds.sol";
 import {SeasonCounter} from "./SeasonCounter.sol";
 import {Standing, Standings} from "./Standings.sol";
 
+// The clock only runs the cool-down, and nothing here is random. Slither flags all that is worked
+// out from a round, since its struct also holds times.
+// slither-disable-start timestamp,incorrect-equality,weak-prng
+
 /// @title Territory
 /// @notice The shared map. Mirrored by `offchain.rules.territory`.
 /// @dev A cell stores a token id and nothing else. Owners and powers are read from Cards each time,
@@ -229,6 +233,8 @@ contract Territory is Rounds, Nicknames, ERC2771Context {
         Round memory round = currentRound();
         cells = new int256[](ids.length);
         for (uint256 i = 0; i < ids.length; ++i) {
+            // A read of Cards that never reverts, as often as the caller asks.
+            // slither-disable-next-line calls-loop
             bool placed = cards.cardOf(ids[i]).exists() && _isPlaced(round, ids[i]);
             cells[i] = placed ? int256(uint256(_lastCell[ids[i]])) - 1 : -1;
         }
@@ -243,6 +249,8 @@ contract Territory is Rounds, Nicknames, ERC2771Context {
         return ERC2771Context._msgSender();
     }
 
+    // Two bases define it, so Solidity demands the override.
+    // slither-disable-next-line dead-code
     function _msgData() internal view override(Context, ERC2771Context) returns (bytes calldata) {
         return ERC2771Context._msgData();
     }
@@ -332,6 +340,8 @@ contract Territory is Rounds, Nicknames, ERC2771Context {
 
     function _cardOn(Round memory round, uint256 cell) private view returns (Card) {
         uint256 id = _maps[round.number][cell];
+        // A read of Cards that never reverts, for 144 cells at most.
+        // slither-disable-next-line calls-loop
         return id == 0 ? Card.wrap(0) : cards.cardOf(id);
     }
 
@@ -365,3 +375,4 @@ contract Territory is Rounds, Nicknames, ERC2771Context {
         return Side(card.id(), card.element(), card.power(), bonus, support, total);
     }
 }
+// slither-disable-end timestamp,incorrect-equality,weak-prng

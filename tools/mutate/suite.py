@@ -7,6 +7,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -92,8 +93,9 @@ class Suite:
             raise session.Interrupted("The tests could not be collected.")
         self.tests = {item.nodeid: item for item in session.items}
         # What every child would otherwise load again, Ape above all.
-        for index in range(4):
-            dev_account(index)
+        with warnings.catch_warnings(record=True):
+            for index in range(4):
+                dev_account(index)
         well_known_addresses()
         gc.freeze()
         self._work(self)
