@@ -15,6 +15,7 @@ import requests
 from offchain.errors import GameError
 
 _RETRY_DELAYS = (0.1, 0.3, 0.6, 1.0)
+_RACE_ATTEMPTS = 5
 _SHORTEST_SECRET = 8
 _PASSING_STATUSES = {408, 500, 502, 503, 504}
 _THROTTLED = re.compile(r"rate.?limit|too many requests|per second", re.IGNORECASE)
@@ -65,7 +66,12 @@ class Rpc:
         return f"Rpc({redact(self.url)})"
 
     def __call__(self, method: str, *params: Any) -> Any:
-        reply = self._post({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        for _ in range(_RACE_ATTEMPTS):
+            reply = self._post(request)
+            # Anvil turns `latest` into a number first, and fails if it mines a block meanwhile.
+            if "latest" not in params or "BlockOutOfRange" not in str(reply.get("error")):
+                break
         error = reply.get("error")
         if error is None:
             return reply["result"]
