@@ -64,6 +64,8 @@ class Indexer:
         if indexed_hash not in (None, self._hash_of(indexed)):
             self._roll_back()
             return True
+        if head_number <= indexed:
+            return False  # In a pool of nodes, the one that gave the head lags.
 
         end = min(indexed + self._span, head_number)
         end_hash = head["hash"] if end == head_number else self._hash_of(end)

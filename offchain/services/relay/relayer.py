@@ -5,6 +5,7 @@ from typing import Literal
 
 from offchain.chain.accounts import well_known_addresses
 from offchain.chain.client import Client
+from offchain.chain.contract import Call
 from offchain.chain.forwarding import ForwardRequest
 from offchain.errors import GameError
 from offchain.services.relay.queue import Job
@@ -62,9 +63,15 @@ class Relayer:
             f"client {origin}": self.budgets.per_client,
             _EVERYBODY: self.budgets.daily,
         }
-        self._check_room(request, payees)
-        self._check_current(request)
-        self.forwarding.simulate(request)
+        try:
+            self._check_room(request, payees)
+            self._check_current(request)
+            self.forwarding.simulate(request)
+        except GameError:
+            # Refusing a retry whose twin has just got in would have the player move twice.
+            if known := self._queue.job(job.id):
+                return known
+            raise
         with self._queue.exclusively():
             if known := self._queue.job(job.id):
                 return known
@@ -72,6 +79,9 @@ class Relayer:
             self._queue.add(job, list(payees))
         self._sender.worker.wake()
         return job
+
+    def sponsors(self, call: Call) -> bool:
+        return (call.to, call.data[:4]) in self._sponsored
 
     def spent_today(self) -> int:
         return self._queue.spent_today(_EVERYBODY)

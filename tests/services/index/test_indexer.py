@@ -146,6 +146,31 @@ def test_range_that_the_node_refuses_is_narrowed(game, database, alice, tmp_path
     assert rows_in(database) == rebuilt(game, tmp_path)
 
 
+class LaggingRpc(Rpc):
+    """A pool of nodes, in which the one that is asked for the head may be behind."""
+
+    lag = 0
+
+    def __call__(self, method, *params):
+        if self.lag and params[:1] == ("latest",):
+            params = (hex(self.number("eth_blockNumber") - self.lag), *params[1:])
+        return super().__call__(method, *params)
+
+
+def test_head_from_a_lagging_node_is_waited_out(game, database, alice, bob, tmp_path):
+    give_box(game, alice)
+    rpc = LaggingRpc(game.chain.rpc.url)
+    follower = Indexer(Client(Chain(rpc, game.chain.home), game.deployment), database)
+    follower.catch_up()
+    rpc.lag = 1
+    assert not follower.step()
+
+    rpc.lag = 0
+    give_box(game, bob, seed=2)
+    follower.catch_up()
+    assert rows_in(database) == rebuilt(game, tmp_path)
+
+
 def test_index_of_another_game_is_rebuilt(game, new_game, database, alice):
     give_box(game, alice)
     Indexer(game, database).catch_up()

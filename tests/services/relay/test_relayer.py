@@ -114,3 +114,16 @@ def test_roomy_budgets_cover_thirty_guests_moving_every_five_seconds_for_an_hour
     one_guest = 720 * dear_move.total_gas
     assert one_guest <= ROOMY.per_address
     assert 30 * one_guest <= min(ROOMY.per_client, ROOMY.daily)
+
+
+def test_retry_that_its_twin_overtakes_gets_the_job_and_no_refusal(relay, game, monkeypatch):
+    request = relay.signed(guest(1))
+
+    def twin_gets_in_first():
+        monkeypatch.undo()
+        relay.relayer.submit(request, "room")
+        relay.drain()
+        return game.chain.now()
+
+    monkeypatch.setattr(game.chain, "now", twin_gets_in_first)
+    assert relay.relayer.submit(request, "room").state == "done"
