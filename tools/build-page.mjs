@@ -13,10 +13,10 @@ const STATIC = join(ROOT, "offchain/web/static");
 async function bundle() {
   const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
-    entryPoints: ["main.jsx", "index.html", "icon.svg"].map((name) => join(SOURCES, name)),
+    entryPoints: ["main.jsx", "index.html"].map((name) => join(SOURCES, name)),
     outdir: STATIC,
     assetNames: "[name]",
-    loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
+    loader: { ".html": "copy", ".woff2": "file" },
     bundle: true,
     minify: true,
     format: "esm",

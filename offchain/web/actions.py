@@ -13,7 +13,7 @@ from offchain.errors import GameError
 from offchain.rules.elements import Element
 from offchain.rules.market import MAX_CARDS, Want
 from offchain.web.backend import Backend
-from offchain.web.entropy import hasten
+from offchain.web.entropy import unlocking_call
 from offchain.web.routes.ladder import Play, open_deal
 from offchain.web.schemas import Address, Hex, Number, Small
 
@@ -34,6 +34,10 @@ class Context:
 class Action(BaseModel):
     def call(self, context: Context) -> Call:
         raise NotImplementedError
+
+    def unlocking(self, context: Context) -> Call | None:
+        """What must be sent first, to make the action's entropy readable."""
+        return None
 
     def cards_at_stake(self) -> list[int]:
         """Those that the market must be approved to move."""
@@ -66,10 +70,25 @@ class Reveal(Action):
     request: Number
 
     def call(self, context: Context) -> Call:
-        cards = context.backend.client.contract("Cards")
-        if word := cards.read("requestOf", self.request):
-            hasten(context.backend, unpack_request(self.request, word).ticket)
-        return cards.call("reveal", self.request)
+        return context.backend.client.contract("Cards").call("reveal", self.request)
+
+    def unlocking(self, context: Context) -> Call | None:
+        if word := context.backend.client.contract("Cards").read("requestOf", self.request):
+            return unlocking_call(context.backend, unpack_request(self.request, word).ticket)
+        return None
+
+
+class RevealDeal(Action):
+    """Submits the beacon's signature that a deal waits for, where no keeper does."""
+
+    type: Literal["reveal_deal"]
+    ticket: Number
+
+    def call(self, context: Context) -> Call:
+        deal = open_deal(context.backend, context.player, self.ticket)
+        if call := unlocking_call(context.backend, deal.ticket):
+            return call
+        raise GameError("That deal needs no transaction to be revealed.")
 
 
 class AskForDeal(Action):
@@ -212,7 +231,7 @@ class Accept(Action):
 
     type: Literal["accept"]
     number: Number
-    fingerprint: Hex
+    fingerprint: Annotated[Hex, Field(max_length=66)]
     cards: Cards = []
     coin_wanted: str = "0"
 
@@ -254,6 +273,7 @@ AnyAction = Annotated[
     OpenBox
     | Burn
     | Reveal
+    | RevealDeal
     | AskForDeal
     | Settle
     | Place

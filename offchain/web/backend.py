@@ -29,6 +29,7 @@ from offchain.web.feed import Feed, update_of
 
 _CHECKPOINT_SECONDS = 2.0
 _CHECKPOINT_SHARE = 20  # A long chain is saved less often, so that saving takes 1/20 of the time.
+_RECENT_BLOCKS = 100
 _DEV_PATIENCE = Patience(resend_seconds=1, stuck_seconds=5)
 _DEV_RELAYER_WEI = 10**24
 
@@ -62,8 +63,11 @@ class Backend:
     def on_indexed(self, block: int, happenings: Sequence[Happening] | None) -> None:
         update = update_of(block, happenings)
         self.cache.forget(update.topics)
+        # Old deals would hold up the reveals. A player who comes back to one has it hastened.
         if self.keeper and happenings:
-            self.keeper.want(event["ticket"] for _, event in happenings if event.name == "Dealt")
+            since = self.indexer.progress.head - _RECENT_BLOCKS
+            deals = (event for _, event in happenings if event.name == "Dealt")
+            self.keeper.want([deal["ticket"] for deal in deals if deal.block > since])
         self.feed.publish(update)
 
     def on_finished(self, jobs: object) -> None:
@@ -139,7 +143,8 @@ def _checkpointer(chain: Chain) -> Worker:
 
 
 def _secret(path: Path) -> str:
-    if not path.exists():
+    """A blank file counts as none: an empty token would make everybody the host."""
+    if not path.exists() or not path.read_text().strip():
         write_atomically(path, secrets.token_hex(32).encode())
     return path.read_text().strip()
 

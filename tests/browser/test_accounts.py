@@ -3,8 +3,10 @@
 from playwright.sync_api import expect
 
 from offchain.services.relay.sponsorship import Budgets
+from tests.support.beacon import drand_settings, serving_beacon
 from tests.support.browser import HOST, Wallet
 from tests.support.cards import give_box, new_player
+from tests.support.chain import pass_time
 from tests.support.coin import give_coin
 from tests.support.relay import guest as guest_key
 
@@ -89,6 +91,42 @@ def test_without_a_relayer_a_wallet_sends_reveals_and_is_dealt(game, serve, visi
     player.press("Take them to a duel", "Find an opponent")
     expect(player.button("Fight!")).to_be_visible()
     assert "eth_signTypedData_v4" not in wallet.asked
+
+
+def test_on_drand_without_a_relayer_a_wallet_submits_the_signatures(new_game, serve, visit):
+    with serving_beacon():
+        game = new_game(**drand_settings())
+        wallet = Wallet(game.chain, new_player(game, 1))
+        player = _connected(visit(serve(game, relay=False), "account", wallet=wallet))
+        player.expected.append("status of 400")
+        player.go().press("Open my box", "Reveal with my wallet")
+        player.sees("has not arrived yet")
+        pass_time(game.chain, 100)
+        player.press("Reveal with my wallet", "Turn them all over")
+        assert len(game.cards_of(wallet.key.address)) == 7
+
+        player.press("Take them to a duel", "Find an opponent")
+        player.sees("Shuffling")
+        pass_time(game.chain, 100)
+        player.press("Reveal with my wallet")
+        expect(player.button("Fight!")).to_be_visible()
+
+
+def test_wallet_transaction_that_is_dropped_frees_the_page(game, serve, visit, monkeypatch):
+    wallet = Wallet(game.chain, new_player(game, 1))
+    player = _connected(visit(serve(relay=False), "account", wallet=wallet))
+    player.expected.append("status of 404")
+
+    def without_waiting(route):
+        url = route.request.url.replace(HOST, "127.0.0.1").partition("?")[0]
+        route.fulfill(response=route.fetch(url=url))
+
+    player.page.route("**/api/transactions/*", without_waiting)
+    monkeypatch.setattr(wallet, "_send", lambda transaction: f"0x{'12' * 32}")
+    player.go().press("Open my box")
+    player.sees("may have been dropped or replaced")
+    expect(player.button("Open my box")).to_be_enabled()
+    expect(player.page.locator(".logo img")).not_to_have_js_property("naturalWidth", 0)
 
 
 def test_move_whose_answer_is_lost_is_made_once_and_outages_are_named(game, serve, visit):

@@ -53,6 +53,13 @@ def test_host_controls_need_the_token(game, serve):
     assert (whole["round"]["terms"]["columns"], whole["season"]) == (4, "water")
 
 
+def test_emptied_token_file_does_not_make_everybody_the_host(game, serve, tmp_path):
+    folder = tmp_path / "serve" / game.game_id
+    folder.mkdir(parents=True)
+    (folder / "host-token").write_text("\n")
+    assert refusal(Api(serve()).http.post("/api/host/close-round")) == (403, "forbidden")
+
+
 @pytest.mark.parametrize("method", ["anvil_setBalance", "eth_sendRawTransaction", "evm_mine"])
 def test_guests_cannot_reach_the_nodes_other_methods(serve, method):
     http = Api(serve()).http
@@ -67,11 +74,15 @@ def test_bad_input_gets_one_line_of_json(serve):
     assert refusal(post("/api/prepare", content=iter([b" " * 9000] * 3))) == (413, "size")
     assert refusal(post("/api/prepare", content=b"[" * 10_000, headers=headers))[0] == 400
     assert refusal(post("/api/prepare", content=b"{", headers=headers))[0] == 422
+    half_a_pair = rb'{"id": "\ud800", "method": "eth_chainId"}'
+    assert refusal(post("/rpc", content=half_a_pair, headers=headers)) == (422, "invalid")
+    assert refusal(api.prepare("accept", number=1, fingerprint="0x" + "00" * 33))[0] == 422
     assert refusal(api.prepare("burn", cards=[1, 2, 3])) == (409, "UnknownCard")
     assert refusal(api.prepare("sell", card=1, price="lots"))[0] == 400
     for path in ("players/TEST::0", "cards?limit=999", f"cards?before={2**70}"):
         assert refusal(api.http.get(f"/api/{path}")) == (422, "invalid")
-    assert refusal(api.http.get("/api/relay/unknown")) == (404, "not_found")
+    for path in ("relay/unknown", f"transactions/0x{'12' * 32}"):
+        assert refusal(api.http.get(f"/api/{path}")) == (404, "not_found")
 
 
 def test_client_over_the_rate_limit_is_told_to_wait(serve):

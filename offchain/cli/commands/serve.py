@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from offchain.chain.client import Client
     from offchain.web.backend import Backend
 
+_WATCH_SECONDS = 2
 _GAS: dict[str, Any] = {"type": click.IntRange(0), "metavar": "GAS"}
 
 
@@ -87,9 +88,26 @@ def command(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         _welcome(session, backend)
-        server.join()
+        while server.is_alive():
+            server.join(_WATCH_SECONDS)
+            _require_own_node(client)
         raise GameError("The web server stopped by itself.")
     sys.exit(0)
+
+
+def _require_own_node(client: "Client") -> None:
+    """Another node may come back by itself, but the local chain's never does."""
+    from offchain.chain.chain import LOCAL
+    from offchain.chain.rpc import UnreachableError
+
+    if client.chain.key == LOCAL:
+        try:
+            client.chain.block_number()
+        except UnreachableError:
+            raise GameError(
+                "The local chain's node has stopped. Run `serve` again to carry on from its "
+                "last checkpoint."
+            ) from None
 
 
 def _game(session: Session, preset: str | None) -> "Client":

@@ -7,6 +7,7 @@ import { route } from "./core/route.js";
 import { Coin, Loading } from "./parts/bits.jsx";
 import { openDialogs } from "./parts/dialog.jsx";
 import { Icon } from "./parts/icon.jsx";
+import { EMBLEM } from "./parts/mascot.jsx";
 import { Opening, Unrevealed } from "./parts/opening.jsx";
 import { Connection, Notices } from "./parts/status.jsx";
 import { Account } from "./screens/account/account.jsx";
@@ -69,7 +70,7 @@ function Header({ current }) {
   return (
     <header class="top">
       <a class="logo" href="#/">
-        <img src="icon.svg" alt="" />
+        <img src={EMBLEM} alt="" />
         <span>
           Meme<b>Beasts</b>
         </span>

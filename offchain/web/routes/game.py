@@ -1,6 +1,6 @@
 """The game as a whole, its live updates and its health."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import segno
 from fastapi import APIRouter, Request, Response
@@ -48,7 +48,8 @@ class Health(BaseModel):
 
 
 class RpcRequest(BaseModel):
-    id: int | str | None = None
+    # The id is echoed. Its limit also refuses half a surrogate pair, which UTF-8 cannot hold.
+    id: int | Annotated[str, Field(max_length=200)] | None = None
     method: str
     params: list[str] = []
 

@@ -46,11 +46,11 @@ class Intent(BaseModel):
 class Prepared(BaseModel):
     """For `permit`, sign `typed_data` and prepare again with it.
 
-    For `approval` and `final`, sign and relay `typed_data`, or send `transaction` yourself. After
-    an `approval` has finished, prepare again.
+    For the other steps, sign and relay `typed_data` if there is any, or send `transaction`
+    yourself. After an `approval` or an `entropy` has finished, prepare again.
     """
 
-    step: Literal["approval", "permit", "final"]
+    step: Literal["approval", "permit", "entropy", "final"]
     typed_data: dict[str, Any] | None = None
     transaction: dict[str, str] | None = None
 
@@ -87,7 +87,10 @@ def prepare(backend: BackendParam, intent: Intent) -> Prepared:
     action, market, permit = intent.action, backend.client.market, NO_PERMIT
     if signed := intent.permit:
         permit = Permit.signed(signed.value, signed.deadline, bytes.fromhex(signed.signature[2:]))
-    call = action.call(Context(backend, intent.player, permit))
+    context = Context(backend, intent.player, permit)
+    if unlocking := action.unlocking(context):
+        return _prepared(backend, intent, "entropy", unlocking)
+    call = action.call(context)
 
     cards, coin = action.cards_at_stake(), action.coin_at_stake()
     backend.client.coin.require(intent.player, coin)
@@ -136,7 +139,10 @@ async def transaction_outcome(
     transaction: Annotated[str, Path(pattern=r"^0x[0-9a-fA-F]{64}$")],
     wait: Wait = 0,
 ) -> Outcome:
-    """The outcome of a transaction that a wallet sent itself."""
+    """The outcome of a transaction that a wallet sent itself.
+
+    Status 404 if, after the wait, it is neither mined nor in the node's pool.
+    """
 
     def look() -> Outcome:
         receipt = backend.client.chain.receipt(transaction)
@@ -147,14 +153,18 @@ async def transaction_outcome(
             found.state, found.error = "failed", "The game changed before the move arrived."
         return _with_effects(backend, found, receipt.logs if receipt else [])
 
-    return await _awaited(backend, look, wait)
+    outcome = await _awaited(backend, look, wait)
+    chain = backend.client.chain
+    if outcome.state == "sent" and not await run_in_threadpool(chain.transaction, transaction):
+        raise HTTPException(404, "The chain's node knows no such transaction.")
+    return outcome
 
 
 def _prepared(
-    backend: Backend, intent: Intent, step: Literal["approval", "final"], call: Call
+    backend: Backend, intent: Intent, step: Literal["approval", "entropy", "final"], call: Call
 ) -> Prepared:
     transaction = call.as_request(intent.player)
-    if not intent.gasless or backend.relayer is None:
+    if not intent.gasless or backend.relayer is None or not backend.relayer.sponsors(call):
         backend.client.chain.estimate(intent.player, call)
         return Prepared(step=step, transaction=transaction)
     forwarding = backend.relayer.forwarding

@@ -7,6 +7,7 @@ import { refresh } from "./live.js";
 import { complain, notice } from "./notices.js";
 
 const WAIT = "wait=20";
+const UNSEEN_WAITS = 3;
 const PREPARE_TRIES = 3; // Nothing is signed yet, so giving up loses nothing.
 
 /** What the move in flight is doing, in words. There is one at most. */
@@ -65,7 +66,7 @@ async function perform(signer, action, label) {
       }
     }
     const hash = await asking(signer.send(transaction));
-    return finished({ state: "sent" }, `transactions/${hash}`);
+    return mined(hash);
   }
 
   const intent = { player: signer.address, action };
@@ -82,6 +83,22 @@ async function perform(signer, action, label) {
       if (prepared.step === "final") return outcome;
     }
   }
+}
+
+/** A wallet sends through a node of its own, so the server's may take a while to hear of it. */
+async function mined(hash) {
+  for (let missed = 0; missed < UNSEEN_WAITS; missed++) {
+    try {
+      return await finished({ state: "sent" }, `transactions/${hash}`);
+    } catch (error) {
+      if (error.code !== "not_found") throw error;
+      pending.value = "Waiting for your wallet's transaction to reach the chain…";
+    }
+  }
+  throw new Problem(
+    "dropped",
+    "Your wallet's transaction has not reached the chain. It may have been dropped or replaced: look in your wallet before you try again.",
+  );
 }
 
 /** The server takes a signed request once however often it is posted, so retrying is safe. */

@@ -11,6 +11,9 @@ const CAST = [
   [231, "fire"],
 ];
 
+/** It names no game, since it shows before one has loaded. The page's icon is the same. */
+export const EMBLEM = document.querySelector("link[rel=icon]").href;
+
 export function mascotImage(number) {
   const [id, element] = CAST[number % CAST.length];
   const look = { id, element, design: FIRST_DESIGN, power: 5, game: game.value.id };

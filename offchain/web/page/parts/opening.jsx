@@ -13,6 +13,7 @@ import { Coin, MoveButton } from "./bits.jsx";
 import { Box, Confetti } from "./box.jsx";
 import { Card } from "./card.jsx";
 import { Dialog } from "./dialog.jsx";
+import { EMBLEM } from "./mascot.jsx";
 
 const SUSPENSE_MS = 1400;
 const POLL_MS = 700;
@@ -110,7 +111,7 @@ function Spread({ cards, origin, onDone }) {
             onClick={() => turn([card])}
           >
             <span class="back">
-              <img src="icon.svg" alt="" />
+              <img src={EMBLEM} alt="" />
             </span>
             <Card card={card} loading="eager" />
           </button>

@@ -1,5 +1,7 @@
 // The ladder: ask for a deal, pick a hand, and play it.
 import { useState } from "preact/hooks";
+import { account } from "../../accounts/account.js";
+import { game } from "../../core/game.js";
 import { act } from "../../core/moves.js";
 import { player } from "../../core/player.js";
 import { useResource } from "../../core/resource.js";
@@ -60,7 +62,7 @@ export function Ladder() {
           <Mascot number={level} />
           <h2>Level {level}</h2>
           {deal?.status === "pending" ? (
-            <Loading>Shuffling your opponent's cards…</Loading>
+            <Shuffling ticket={deal.ticket} />
           ) : ladder.loan_card || player.value.cards ? (
             <>
               {deal && <p>Your last deal has expired.</p>}
@@ -108,6 +110,21 @@ function Rungs({ ladder, level, onChoose }) {
       </ol>
       {ladder.can_teleport && (
         <p class="hint">You have beaten them all. Pick any level to teleport there.</p>
+      )}
+    </>
+  );
+}
+
+/** With no relayer, nobody but the player would submit the beacon's signature. */
+function Shuffling({ ticket }) {
+  const { gasless, settings } = game.value;
+  return (
+    <>
+      <Loading>Shuffling your opponent's cards…</Loading>
+      {!gasless && settings.entropy === "drand" && account.value.send && (
+        <MoveButton onClick={() => act("Revealing", { type: "reveal_deal", ticket })}>
+          Reveal with my wallet
+        </MoveButton>
       )}
     </>
   );
