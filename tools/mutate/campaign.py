@@ -52,7 +52,8 @@ class Campaign:
         known = self._journal.controls
         for outdated in known.keys() - keys.values():
             del known[outdated]
-        unproven = [test for test, key in keys.items() if key not in known]
+        # Shuffled, since a test that needs its usual place would kill mutants by itself.
+        unproven = sorted((test for test, key in keys.items() if key not in known), key=_digest)
         results = list(self._suite.run(unproven, lambda _: _CONTROL_SECONDS))
         failed = {keys[result.test] for result in results if result.failure}
         for result in results:
