@@ -1,10 +1,11 @@
 """Indexing and reading a collection of really minted cards, at a tenth of its size and in full."""
 
 import asyncio
-import json
+import multiprocessing
 import random
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import aiohttp
@@ -19,12 +20,13 @@ from offchain.chain.client import Client
 from offchain.chain.contract import Call, Contract
 from offchain.chain.deploy import deploy
 from offchain.chain.rpc import Rpc
+from offchain.services.index.indexer import Indexer
+from offchain.services.index.tables import open_database
 from tools.build import harness_folder
 
 _FIRST_PLAYER = 2**100
 _BOXES_PER_TRANSACTION = 100
 _READERS, _READS_EACH = 8, 150
-_INDEXING_SECONDS = 900
 
 
 async def measure_collection(home: Path, cards: int) -> list[str]:
@@ -34,14 +36,16 @@ async def measure_collection(home: Path, cards: int) -> list[str]:
         game = Client(chain, deploy(chain))
         for size in (cards // 10, cards):
             boxes = _mint_up_to(game, size)
-            options = ("--network", anvil.url, "--no-relay", "--database", str(home / f"{size}.db"))
-            with server(*options) as (process, url):
-                async with aiohttp.ClientSession(url) as http:
-                    seconds, memory = await _index(http, process)
-                    report(f"Indexing {boxes * 7:,} cards", seconds, "s")
-                    report("  the server's peak memory", memory / 2**20, "MiB")
-                    costs.append((seconds, memory))
-                    times = await _read(http, boxes) if size == cards else {}
+            database = home / f"{size}.db"
+            # A new process for each size, so that its peak memory is this index's alone.
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                costs.append(pool.submit(_index, anvil.url, home, database).result())
+            report(f"Indexing {boxes * 7:,} cards", costs[-1][0], "s")
+            report("  peak memory", costs[-1][1] / 2**20, "MiB")
+
+        with server("--network", anvil.url, "--no-relay", "--database", str(database)) as url:
+            async with aiohttp.ClientSession(url) as http:
+                times = await _read(http, boxes)
 
     missed = [
         *report("Time for ten times the cards", costs[1][0] / costs[0][0], "times", at_most=10),
@@ -73,17 +77,13 @@ def _send(game: Client, call: Call) -> None:
     assert game.chain.wait_for_receipt(game.chain.rpc("eth_sendTransaction", fields)).succeeded
 
 
-async def _index(http: aiohttp.ClientSession, process: psutil.Process) -> tuple[float, int]:
-    """From the server's first answer until it has caught up."""
-    started, peak = time.monotonic(), 0
-    while time.monotonic() - started < _INDEXING_SECONDS:
+def _index(url: str, home: Path, database: Path) -> tuple[float, int]:
+    """Seconds and peak bytes of building the index from nothing."""
+    indexer = Indexer(Client.join(Chain(Rpc(url), home)), open_database(database))
+    started, peak, process = time.monotonic(), 0, psutil.Process()
+    while indexer.step():
         peak = max(peak, process.memory_info().rss)
-        async with http.get("/health") as response:
-            health = json.loads(await response.read())
-        if health["indexed_block"] == health["head_block"]:
-            return time.monotonic() - started, peak
-        await asyncio.sleep(0.05)
-    raise TimeoutError("The indexer did not catch up.")
+    return time.monotonic() - started, max(peak, process.memory_info().rss)
 
 
 async def _read(http: aiohttp.ClientSession, boxes: int) -> dict[str, list[float]]:

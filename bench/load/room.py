@@ -57,7 +57,7 @@ class Room:
 
 async def measure_room(players: int, seconds: int) -> list[str]:
     keys = [Account.from_key((10**40 + number).to_bytes(32)) for number in range(players)]
-    with server() as (_, url), open_chain(with_ape=False) as chain:
+    with server() as url, open_chain(with_ape=False) as chain:
         async with aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0)) as http:
             room = Room(http)
             hands = await asyncio.gather(*(_open_box(room, key) for key in keys))

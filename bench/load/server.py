@@ -8,18 +8,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
-import psutil
 
 
 @contextmanager
-def server(*options: str) -> Iterator[tuple[psutil.Process, str]]:
-    """Yields the process and its address. The rate limit is lifted: all load has one source."""
+def server(*options: str) -> Iterator[str]:
+    """Yields its address. The rate limit is lifted: all load has one source."""
     command = [str(Path(sys.executable).parent / "memebeasts"), "serve", "--json", "--port", "0"]
     command += ["--rate-limit", "100000", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             assert process.stdout is not None
-            yield psutil.Process(process.pid), json.loads(process.stdout.readline())["url"]
+            yield json.loads(process.stdout.readline())["url"]
         finally:
             process.terminate()
 

@@ -85,6 +85,8 @@ def command(
     backend = session.stack.enter_context(running_backend(client, options))
     backend.join_url = (public_url or address_of(listener)).rstrip("/")
     server = session.stack.enter_context(serving(backend, listener))
+    # Each call to the node gives up the interpreter, which by default takes 5 ms to get back.
+    sys.setswitchinterval(0.001)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         _welcome(session, backend)
