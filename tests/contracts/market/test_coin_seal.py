@@ -16,3 +16,5 @@ def test_only_the_deployer_names_the_minter_and_it_must_be_a_contract(game, host
 
     (sealed,) = coin.events(game.send(host, coin.call("seal", ladder)).logs)
     assert (sealed.name, sealed["ladder"], coin.read("ladder")) == ("Sealed", ladder, ladder)
+    with refused("CoinAlreadySealed"):
+        game.send(host, coin.call("seal", forwarder))
