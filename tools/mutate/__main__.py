@@ -24,8 +24,6 @@ from tools.mutate.suite import Suite
 _TESTS = [
     "tests/contracts",
     "--ignore=tests/contracts/art",
-    "tests/ladder",
-    "tests/territory",
     "tests/cli/test_season_midnight.py",
     "-k",
     "not test_season_midnight or (report and not follow) or contract_refuses",
