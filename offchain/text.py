@@ -7,6 +7,8 @@ _REORDERING = frozenset(("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI",
 
 def printable(text: str) -> str:
     """For text from the chain, where anybody may have written it without our checks."""
+    if text.isascii() and text.isprintable():
+        return text
     return "".join(letter if is_printable(letter) else "?" for letter in text)
 
 

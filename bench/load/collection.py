@@ -1,11 +1,11 @@
 """Indexing and reading a collection of really minted cards, at a tenth of its size and in full."""
 
 import asyncio
-import multiprocessing
 import random
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import aiohttp
@@ -26,6 +26,7 @@ from tools.build import harness_folder
 
 _FIRST_PLAYER = 2**100
 _BOXES_PER_TRANSACTION = 100
+_INDEXING_RUNS = 5
 _READERS, _READS_EACH = 8, 150
 
 
@@ -36,14 +37,15 @@ async def measure_collection(home: Path, cards: int) -> list[str]:
         game = Client(chain, deploy(chain))
         for size in (cards // 10, cards):
             boxes = _mint_up_to(game, size)
-            database = home / f"{size}.db"
-            # A new process for each size, so that its peak memory is this index's alone.
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                costs.append(pool.submit(_index, anvil.url, home, database).result())
-            report(f"Indexing {boxes * 7:,} cards", costs[-1][0], "s")
+            databases = [home / f"{size}-{run}.db" for run in range(_INDEXING_RUNS)]
+            # A new process for each run, so that its peak memory is this index's alone.
+            with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+                runs = list(pool.map(partial(_index, anvil.url, home), databases))
+            costs.append(sorted(runs)[len(runs) // 2])
+            report(f"Indexing {boxes * 7:,} cards, median of {len(runs)}", costs[-1][0], "s")
             report("  peak memory", costs[-1][1] / 2**20, "MiB")
 
-        with server("--network", anvil.url, "--no-relay", "--database", str(database)) as url:
+        with server("--network", anvil.url, "--no-relay", "--database", str(databases[0])) as url:
             async with aiohttp.ClientSession(url) as http:
                 times = await _read(http, boxes)
 

@@ -48,6 +48,15 @@ def decode_named(fields: Sequence[Entry], data: bytes) -> dict[str, Any]:
     return dict(zip((field["name"] for field in fields), decode(fields, data), strict=True))
 
 
+def decode_topic(field: Entry, topic: str) -> Any:
+    """The two usual kinds go round the general decoder, which took half the indexer's time."""
+    if field["type"] == "address":
+        return checksummed(f"0x{topic[-40:]}")
+    if field["type"] == "uint256":
+        return int(topic, 16)
+    return decode([field], bytes.fromhex(topic[2:]))[0]
+
+
 def _plain(field: Entry, kind: str, value: Any) -> Any:
     if kind.endswith("]"):
         return [_plain(field, kind[: kind.rindex("[")], item) for item in value]

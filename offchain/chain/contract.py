@@ -123,8 +123,9 @@ def _encode(function: str, fields: list[abi.Entry], arguments: tuple[Any, ...]) 
 def _event(entry: abi.Entry, log: Log) -> Event:
     indexed = [field for field in entry["inputs"] if field["indexed"]]
     unindexed = [field for field in entry["inputs"] if not field["indexed"]]
-    topics = b"".join(bytes.fromhex(topic[2:]) for topic in log["topics"][1:])
-    values = abi.decode_named(indexed, topics)
-    values |= abi.decode_named(unindexed, bytes.fromhex(log["data"][2:]))
+    topics = zip(indexed, log["topics"][1:], strict=True)
+    values = {field["name"]: abi.decode_topic(field, topic) for field, topic in topics}
+    if unindexed:
+        values |= abi.decode_named(unindexed, bytes.fromhex(log["data"][2:]))
     block, index = int(log["blockNumber"], 16), int(log["logIndex"], 16)
     return Event(entry["name"], values, block, index, log["transactionHash"])

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from typing import Annotated, Generic, Literal, TypeVar
-from urllib.parse import urlencode
 
 from fastapi import Depends, Query, Request
 from pydantic import AfterValidator, BaseModel, Field
@@ -84,11 +83,10 @@ class CardView(BaseModel):
     def of(cls, backend: Backend, card: Card) -> "CardView":
         fields = {name: getattr(card, name) for name in _CARD_FIELDS}
         # Browsers keep a picture for good, so its address names all that it shows, game included.
-        look = {
-            name: fields[name] for name in ("id", "design", "element", "power", "gilded", "faded")
-        }
-        query = urlencode(
-            look | {"game": backend.client.deployment.steps["Cards"].transaction[2:10]}
+        game = backend.client.deployment.steps["Cards"].transaction[2:10]
+        query = (
+            f"id={card.id}&design={card.design}&element={card.element}&power={card.power}"
+            f"&gilded={card.gilded}&faded={card.faded}&game={game}"
         )
         pictures = {
             "image": f"/api/art/card.svg?{query}",

@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import signal
@@ -87,6 +88,7 @@ def command(
     server = session.stack.enter_context(serving(backend, listener))
     # Each call to the node gives up the interpreter, which by default takes 5 ms to get back.
     sys.setswitchinterval(0.001)
+    gc.freeze()  # Spares every request the pauses of searching the libraries for garbage.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         _welcome(session, backend)
