@@ -1,4 +1,5 @@
 import os
+import time
 from pathlib import Path
 
 import pytest
@@ -51,6 +52,8 @@ def deployment(node):
 @pytest.fixture
 def game(node, deployment):
     """A client on the default game, with no cards yet. The chain is rewound after each test."""
+    # Each rewind turns the clock back too, and would leave it minutes behind by the last test.
+    node.rpc("evm_setTime", max(node.now(), int(time.time())))
     with rewinding(node):
         yield Client(node, deployment)
     deployment.save(record_path(node))
