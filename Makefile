@@ -3,16 +3,18 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/node_modules/.bin:$(PATH)
 SOLIDITY := "contracts/**/*.sol"
 
-.PHONY: setup build play demo test test-deep bench bench-load lint check-built check-package \
+.PHONY: setup build play demo test test-deep test-testnets hardhat bench bench-load lint check-built check-package \
 	slither mutate format lock
 
 setup: .venv/.installed node_modules/.installed
 	@$(BIN)/python -m tools.install_toolchain
 
 .venv/.installed: requirements.lock pyproject.toml
+	@test -x $(BIN)/pip || $(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or \
+		sys.exit("This needs Python 3.11 to 3.14. Name one: make PYTHON=python3.14 $(MAKECMDGOALS)")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	test -x $(BIN)/uv || $(BIN)/pip install --quiet $$(grep -o '^uv==[0-9.]*' requirements.lock)
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --no-deps -r requirements.lock
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --editable .
 	@touch $@
 
@@ -35,6 +37,18 @@ test: build
 
 test-deep: build
 	HYPOTHESIS_PROFILE=deep $(BIN)/ape test -n 2 --dist loadfile
+
+test-testnets: build hardhat
+	$(BIN)/ape test -n 2 --dist loadfile tests/testnets
+
+hardhat: tools/hardhat/node_modules/.installed
+
+# Under Node 20, npm would leave out Hardhat's native part without a word.
+tools/hardhat/node_modules/.installed: tools/hardhat/package-lock.json \
+		tools/hardhat/node22/package-lock.json
+	cd tools/hardhat/node22 && npm ci --silent
+	cd tools/hardhat && PATH="$$(echo "$$PWD"/node22/node_modules/*/bin):$$PATH" npm ci --silent
+	@touch $@
 
 bench: build
 	$(BIN)/python -m bench
@@ -61,7 +75,7 @@ check-built: setup
 	npm run --silent build:check
 
 check-package: setup
-	$(BIN)/python -m tools.check_package
+	$(BIN)/python -m tools.check_package $(OTHER_PYTHON)
 
 format: setup
 	$(BIN)/ruff check --fix-only --quiet .
@@ -71,4 +85,4 @@ format: setup
 
 lock: setup
 	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
-		--generate-hashes --no-header --no-annotate --output-file requirements.lock
+		--override overrides.txt --generate-hashes --no-header --no-annotate --output-file requirements.lock

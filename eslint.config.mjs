@@ -16,5 +16,5 @@ export default [
       ],
     },
   },
-  { files: ["tools/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["tools/**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

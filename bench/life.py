@@ -10,10 +10,10 @@ from itertools import count
 from bench.stage import entropy_of, pin_entropy, reveal_with
 from offchain.chain.accounts import Signer, dev_key
 from offchain.chain.artifacts import Artifact, artifact
-from offchain.chain.chain import Receipt
 from offchain.chain.client import Client
 from offchain.chain.contract import Call, Contract
 from offchain.chain.forwarding import Forwarding
+from offchain.chain.node import Receipt
 from offchain.chain.packing import Request
 from offchain.chain.plan import plan
 from offchain.errors import GameError

@@ -9,9 +9,10 @@ from pathlib import Path
 from eth_utils.crypto import keccak
 
 from offchain.chain.anvil import temporary_anvil
-from offchain.chain.chain import Chain, Receipt
+from offchain.chain.chain import Chain
 from offchain.chain.client import Client
 from offchain.chain.deploy import deploy
+from offchain.chain.node import Receipt
 from offchain.chain.packing import Request
 from offchain.chain.rpc import Rpc
 from offchain.chain.settings import Settings

@@ -3,3 +3,7 @@
 
 class GameError(Exception):
     """Its message is one line that names the cause and, where there is one, the way out."""
+
+
+class InconclusiveError(GameError):
+    """The node or the clock got in the way, and the game itself has refused nothing."""

@@ -1,4 +1,5 @@
 import os
+import shutil
 import time
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from offchain.chain.chain import Chain
 from offchain.chain.client import Client
 from offchain.chain.contract import Call, Contract
 from offchain.chain.deploy import deploy
-from offchain.chain.record import record_path
+from offchain.chain.record import joined_path, record_path
 from offchain.chain.rpc import Rpc
 from offchain.chain.settings import Settings
 from tests.support.chain import harness_artifact, rewinding
@@ -57,6 +58,8 @@ def game(node, deployment):
     with rewinding(node):
         yield Client(node, deployment)
     deployment.save(record_path(node))
+    joined_path(node).unlink(missing_ok=True)
+    shutil.rmtree(node.home / "sent", ignore_errors=True)
 
 
 @pytest.fixture

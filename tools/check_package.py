@@ -1,4 +1,7 @@
-"""Installs the package outside the checkout, from a wheel and from a git URL, and uses it."""
+"""Installs the package outside the checkout, from a wheel and from a git URL, and uses it.
+
+An argument names another Python for the second of those.
+"""
 
 import json
 import os
@@ -13,20 +16,29 @@ from tools import ROOT
 _UV = str(Path(sys.executable).parent / "uv")
 
 
-def main() -> None:
+def main(other_python: str = sys.executable) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         _run(_UV, "build", "--quiet", "--wheel", "--out-dir", folder, cwd=ROOT)
-        sources = {"wheel": str(next(folder.glob("*.whl"))), "git": f"git+{ROOT.as_uri()}"}
-        for name, source in sources.items():
-            _check(source, folder / name, cache=folder / "cache")
-            print(f"The package works when installed from {name}.")
+        sources = {
+            "wheel": (str(next(folder.glob("*.whl"))), sys.executable),
+            "git": (f"git+{ROOT.as_uri()}", other_python),
+        }
+        for name, (source, python) in sources.items():
+            _check(source, folder / name, folder / "cache", python)
+            print(f"The package works when installed from {name}, on {python}.")
 
 
-def _check(source: str, folder: Path, cache: Path) -> None:
-    venv = folder / "venv"
-    _run(_UV, "venv", "--quiet", "--python", sys.executable, venv)
-    _run(_UV, "pip", "install", "--quiet", "--python", venv / "bin" / "python", source)
+def _check(source: str, folder: Path, cache: Path, python: str) -> None:
+    """With the manual's command, and with no C compiler."""
+    places = {"UV_TOOL_DIR": str(folder / "tools"), "UV_TOOL_BIN_DIR": str(folder / "bin")}
+    install = [_UV, "tool", "install", "--quiet", "--python", python, source]
+    subprocess.run(
+        [*install, "--overrides", "overrides.txt"],
+        cwd=ROOT,
+        env=os.environ | places | {"CC": "false"},
+        check=True,
+    )
 
     # Without the checkout's anvil in reach, the package has to fetch its own.
     path = [entry for entry in os.get_exec_path() if not Path(entry).is_relative_to(ROOT)]
@@ -35,7 +47,7 @@ def _check(source: str, folder: Path, cache: Path) -> None:
         "MEMEBEASTS_HOME": str(folder / "home"),
         "XDG_CACHE_HOME": str(cache),
     }
-    command = venv / "bin" / "memebeasts"
+    command = folder / "bin" / "memebeasts"
     demo = subprocess.check_output([command, "demo", "--json"], cwd=folder, env=environment)
     if json.loads(demo)["minting"]["won"][0]["level"] != 2:
         sys.exit("The installed demo did not burn three cards for a better one.")
@@ -65,4 +77,4 @@ def _run(*command: str | Path, cwd: Path | None = None) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from offchain.chain.chain import Receipt
+from offchain.chain.node import Receipt
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ _REREAD_SECONDS = 1
 @dataclass
 class Room:
     http: aiohttp.ClientSession
+    reads_like_the_page: bool = False  # Also a preview before each move, and the player after it.
     map: bytes = b"{}"
     outcomes: list[dict[str, Any]] = field(default_factory=list)  # Of the accepted placements.
     refused: int = 0
@@ -60,14 +61,14 @@ async def measure_room(players: int, seconds: int) -> list[str]:
     with server() as url, open_chain(with_ape=False) as chain:
         async with aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0)) as http:
             room = Room(http)
-            hands = await asyncio.gather(*(_open_box(room, key) for key in keys))
+            hands = await asyncio.gather(*(open_box(room, key) for key in keys))
             room.map = await room.get("/api/map")
             room.submitted_at.clear()
-            watchers = [asyncio.create_task(_watch(room)) for _ in keys]
+            watchers = [asyncio.create_task(watch(room)) for _ in keys]
             watchers.append(asyncio.create_task(_time_updates(room)))
             until = time.monotonic() + seconds
             await asyncio.gather(
-                *(_play(room, *each, until) for each in zip(keys, hands, strict=True))
+                *(play(room, *each, until) for each in zip(keys, hands, strict=True))
             )
             for watcher in watchers:
                 watcher.cancel()
@@ -91,7 +92,7 @@ async def measure_room(players: int, seconds: int) -> list[str]:
     ]
 
 
-async def _open_box(room: Room, key: Any) -> list[int]:
+async def open_box(room: Room, key: Any) -> list[int]:
     outcome = await room.act(key, {"type": "open_box"})
     assert outcome is not None
     for _ in range(120):
@@ -101,9 +102,11 @@ async def _open_box(room: Room, key: Any) -> list[int]:
     raise TimeoutError("The keeper did not reveal a box.")
 
 
-async def _play(room: Room, key: Any, cards: list[int], until: float) -> None:
+async def play(
+    room: Room, key: Any, cards: list[int], until: float, every: float = _MOVE_SECONDS
+) -> None:
     dice = random.Random(key.address)
-    while (pause := dice.uniform(0, 2 * _MOVE_SECONDS)) + time.monotonic() < until:
+    while (pause := dice.uniform(0, 2 * every)) + time.monotonic() < until:
         await asyncio.sleep(pause)
         whole = json.loads(room.map)
         held = {(cell["column"], cell["row"]): cell["card"] for cell in whole["cells"]}
@@ -113,13 +116,23 @@ async def _play(room: Room, key: Any, cards: list[int], until: float) -> None:
         if hand and occupant.get("owner") != key.address:
             seen = {"occupant": occupant.get("id"), "season": whole["season"]}
             action = {"type": "place", "card": dice.choice(hand), "column": column, "row": row}
+            if room.reads_like_the_page:
+                where = {
+                    "player": key.address,
+                    "card": action["card"],
+                    "column": column,
+                    "row": row,
+                }
+                (await room.http.get("/api/map/preview", params=where)).release()
             if outcome := await room.act(key, action | seen):
                 room.outcomes.append(outcome)
+                if room.reads_like_the_page:
+                    await room.get(f"/api/players/{key.address}")
             else:
                 room.refused += 1
 
 
-async def _watch(room: Room) -> None:
+async def watch(room: Room) -> None:
     async with room.http.get("/api/updates") as stream:
         while await stream.content.readany():
             room.map = await room.get("/api/map")

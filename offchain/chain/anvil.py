@@ -14,8 +14,9 @@ from offchain.chain.toolchain import find_anvil
 from offchain.errors import GameError
 
 _START_SECONDS = 120
+_FLAGS = ("--host", "127.0.0.1", "--port", "0", "--no-cors")
 # Without history, anvil neither copies its whole state for each block nor fills the disk with it.
-_FLAGS = ("--host", "127.0.0.1", "--port", "0", "--no-cors", "--prune-history")
+_PRUNE = "--prune-history"
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def start_anvil(log: Path, flags: Sequence[str] = (), *, detached_with: int | No
     """
     with log.open("wb") as output:
         process = subprocess.Popen(
-            [find_anvil(), *_FLAGS, *flags],
+            [find_anvil(), *_FLAGS, *flags, *([] if _PRUNE in flags else [_PRUNE])],
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

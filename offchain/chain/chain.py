@@ -1,42 +1,39 @@
-"""A connected chain: sending transactions to it, and waiting for it."""
+"""A connected chain: sending transactions to it, each at most once."""
 
-import time
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from eth_utils.crypto import keccak
 
-from offchain.chain import abi
 from offchain.chain.accounts import AccountChoice, Signer, find_account, sign_transaction
-from offchain.chain.contract import Call, Log
-from offchain.chain.refusals import refusal_in
-from offchain.chain.rpc import Rpc, RpcError
+from offchain.chain.contract import Call
+from offchain.chain.gas import Fees, Gas, format_ether, most_paid
+from offchain.chain.journal import Entry, Journal, Leftover
+from offchain.chain.multicall import Multicall
+from offchain.chain.node import Node, Receipt, TimedOutError
+from offchain.chain.refusals import format_time
+from offchain.chain.rpc import Rpc, RpcError, UnreachableError
 from offchain.errors import GameError
 from offchain.files import locked
 
 LOCAL = "local"
-MAX_TRANSACTION_GAS = 2**24  # EIP-7825
 
-_DEV_CHAIN_IDS = (31337, 1337)
-_DEV_CLIENTS = ("anvil", "hardhat")
-_FEE_FIELDS = ("maxFeePerGas", "maxPriorityFeePerGas")
-_NAMES = {
-    1: "Ethereum mainnet",
-    10: "OP mainnet",
-    8453: "Base mainnet",
-    84532: "Base Sepolia",
-    11155111: "Sepolia",
-    11155420: "OP Sepolia",
-}
+_POLLS_PER_LOOK_UP = 10
+# Refusals that no node of a pool would take back, and so prove that nothing was sent.
+_NEVER_ACCEPTED = re.compile(
+    r"insufficient funds|enough funds|intrinsic gas|gas limit|invalid sender|oversized", re.I
+)
+# What a node says of a transaction whose first copy got through, though its answer was lost.
+_MAYBE_ACCEPTED = re.compile(r"already|known transaction|nonce too low|oldnonce", re.I)
 
 
-class TimedOutError(GameError):
-    """The chain did not get there in time. Running the command again carries on."""
+class UnknownFateError(TimedOutError):
+    """A transaction may yet be mined. The journal keeps it, so trying again is safe."""
 
 
 @dataclass(frozen=True)
@@ -50,37 +47,18 @@ class SignedTransaction:
         return f"0x{keccak(self.raw).hex()}"
 
 
-@dataclass(frozen=True)
-class Receipt:
-    transaction: str
-    block: int
-    succeeded: bool
-    gas_used: int
-    logs: list[Log]
-    created: str | None
-
-
-class Chain:
+class Chain(Node):
     def __init__(
         self, rpc: Rpc, home: Path, *, checkpoint: Callable[[], None] | None = None
     ) -> None:
         """`checkpoint` saves the state of the lasting local chain, and marks this as that chain."""
-        self.rpc = rpc
+        super().__init__(rpc)
         self.home = home
-        self.chain_id = rpc.number("eth_chainId")
-        self.timeout = 300.0  # Seconds to wait for a receipt or for entropy.
+        self.gas = Gas(self)
+        self.multicall = Multicall(self)
         self.with_ape = False  # Whether this is also Ape's active network.
+        self.is_temporary = False  # Whether it ends when the connection does, with its home.
         self._checkpoint = checkpoint
-
-    @cached_property
-    def is_dev(self) -> bool:
-        """Whether test accounts and development RPCs may be used. Ape cannot tell from a URL."""
-        if self.chain_id not in _DEV_CHAIN_IDS:
-            return False
-        try:
-            return str(self.rpc("web3_clientVersion")).lower().startswith(_DEV_CLIENTS)
-        except RpcError:
-            return False
 
     @cached_property
     def key(self) -> str:
@@ -91,55 +69,41 @@ class Chain:
             return str(self.chain_id)
         return f"{self.chain_id}-{self.rpc('eth_getBlockByNumber', '0x0', False)['hash'][2:10]}"
 
-    @property
-    def name(self) -> str:
-        known = _NAMES.get(self.chain_id)
-        return f"{known} (chain {self.chain_id})" if known else f"chain {self.chain_id}"
+    @cached_property
+    def journal(self) -> Journal:
+        return Journal(self, self.home / "sent" / self.key)
 
     def account(self, choice: AccountChoice = None) -> Signer:
         return find_account(choice, on_dev_chain=self.is_dev, with_ape=self.with_ape)
 
-    def block_number(self) -> int:
-        return self.rpc.number("eth_blockNumber")
-
-    def now(self) -> int:
-        """The time that contracts see. An idle development chain's last block can be days old."""
-        return int(self.rpc("eth_getBlockByNumber", self.next_block, False)["timestamp"], 16)
-
-    def balance(self, address: str) -> int:
-        return self.rpc.number("eth_getBalance", address, "latest")
-
-    def code(self, address: str) -> bytes:
-        return bytes.fromhex(self.rpc("eth_getCode", address, "latest")[2:])
-
-    def nonce(self, address: str, block: str = "pending") -> int:
-        return self.rpc.number("eth_getTransactionCount", address, block)
-
     def fees(self) -> tuple[int, int]:
         """The most to pay per gas, and the tip within it."""
-        base = int(self.rpc("eth_getBlockByNumber", "latest", False).get("baseFeePerGas", "0"), 16)
-        tip = self.rpc.number("eth_maxPriorityFeePerGas")
-        return 2 * base + tip, tip
-
-    def estimate(self, sender: str, call: Call) -> int:
-        """The gas that a call needs. Raises `RefusedError` if it would revert."""
-        try:
-            return self.rpc.number("eth_estimateGas", call.as_request(sender), self.next_block)
-        except RpcError as error:
-            raise refusal_in(error, call.target) from None
+        return astuple(self.gas.fees())
 
     def send(self, account: AccountChoice, call: Call) -> Receipt:
-        """Simulates first, so that a refusal costs nothing. The result is durable on return."""
+        """Simulates first, so that a refusal costs nothing. The result is durable on return.
+
+        If the same call went through in a run that never said so, its receipt is the result.
+        """
         signer = self.account(account)
         with self.sending_as(signer.address):
-            signed = self.sign(signer, call)
-            self.broadcast(signed)
-            receipt = self.wait_for_receipt(signed.hash)
+            earlier = self._finish_earlier(signer)
+            receipt = self._instead_of(call, earlier) or self._send_anew(signer, call, earlier)
+            self.journal.remove(left.entry for left in earlier if self._is_over(left, call))
         self.checkpoint()
         if not receipt.succeeded:
             self.estimate(signer.address, call)  # Somebody got there first: this says how.
-            raise GameError(f"Transaction {signed.hash} was mined, but failed. Try again.")
+            raise GameError(
+                f"Transaction {receipt.transaction} was mined, but failed: the game had changed "
+                "since it was simulated. It would pass now, so try again."
+            )
         return receipt
+
+    def finish_earlier(self, account: AccountChoice) -> list[Leftover]:
+        """Waits for what earlier runs left in the node's pool, and says what became of it all."""
+        signer = self.account(account)
+        with self.sending_as(signer.address):
+            return self._finish_earlier(signer)
 
     @contextmanager
     def sending_as(self, address: str) -> Iterator[None]:
@@ -150,39 +114,27 @@ class Chain:
     def sign(self, signer: Signer, call: Call, nonce: int | None = None) -> SignedTransaction:
         """At the going fees and, unless it is given, the account's next nonce."""
         sender = str(signer.address)
-        gas = gas_limit_for(self.estimate(sender, call))
+        gas = self.gas.limit_for(self.estimate(sender, call))
         nonce = self.nonce(sender) if nonce is None else nonce
-        return self._sign(signer, call, nonce, gas, *self.fees())
+        return self.sign_exactly(signer, call, nonce, gas, self.gas.fees())
 
     def sign_replacement(
         self, signer: Signer, call: Call, stuck: dict[str, Any]
     ) -> SignedTransaction:
         """Outbids a transaction of the node's pool. They share a nonce, so only one is mined."""
-        nonce, gas = int(stuck["nonce"], 16), int(stuck["gas"], 16)
-        # Nodes ask for a tenth more, on both fees.
-        max_fee, tip = (
-            max(going, int(stuck[field], 16) * 9 // 8 + 1)
-            for going, field in zip(self.fees(), _FEE_FIELDS, strict=True)
+        nonce, gas, max_fee, tip = (
+            int(stuck[field], 16)
+            for field in ("nonce", "gas", "maxFeePerGas", "maxPriorityFeePerGas")
         )
-        return self._sign(signer, call, nonce, gas, max_fee, tip)
+        gas = max(gas, self.gas.limit_for(self.estimate(signer.address, call)))
+        fees = self.gas.fees().outbidding(Fees(max_fee, tip))
+        return self.sign_exactly(signer, call, nonce, gas, fees)
 
-    def _sign(
-        self, signer: Signer, call: Call, nonce: int, gas: int, max_fee: int, tip: int
+    def sign_exactly(
+        self, signer: Signer, call: Call, nonce: int, gas: int, fees: Fees
     ) -> SignedTransaction:
-        sender = str(signer.address)
-        self.require_funds(sender, gas * max_fee)
-        fields = {
-            **({"to": call.to} if call.to else {}),
-            "chainId": self.chain_id,
-            "nonce": nonce,
-            "data": call.data,
-            "gas": gas,
-            "maxFeePerGas": max_fee,
-            "maxPriorityFeePerGas": tip,
-        }
-        fee = format_ether(gas * max_fee)
-        summary = f"{_describe(call)} on {self.name}, for at most {fee} ETH of gas."
-        return SignedTransaction(sign_transaction(signer, fields, summary), sender, nonce)
+        """Refuses only an account that could not pay."""
+        return self.sign_raw(signer, call.to, call.data, str(call), nonce, gas, fees)
 
     def require_funds(self, address: str, wei: int) -> None:
         balance = self.balance(address)
@@ -197,98 +149,145 @@ class Chain:
         """Safe to repeat."""
         try:
             self.rpc("eth_sendRawTransaction", f"0x{signed.raw.hex()}")
-        except RpcError:
-            if self.transaction(signed.hash) is None:
+        except RpcError as error:
+            if not _MAYBE_ACCEPTED.search(error.reason) and not self.transaction(signed.hash):
                 raise
-
-    def transaction(self, transaction: str) -> dict[str, Any] | None:
-        """As the node gives it, whether mined or still in its pool."""
-        found: dict[str, Any] | None = self.rpc("eth_getTransactionByHash", transaction)
-        return found
-
-    def receipt(self, transaction: str) -> Receipt | None:
-        found = self.rpc("eth_getTransactionReceipt", transaction)
-        if found is None:
-            return None
-        created = found.get("contractAddress")
-        return Receipt(
-            transaction=transaction,
-            block=int(found["blockNumber"], 16),
-            succeeded=int(found["status"], 16) == 1,
-            gas_used=int(found["gasUsed"], 16),
-            logs=found["logs"],
-            created=abi.checksummed(created) if created else None,
-        )
-
-    def wait_for_receipt(self, transaction: str) -> Receipt:
-        polls = self.poll(f"transaction {transaction} to be mined")
-        receipt = next(receipt for _ in polls if (receipt := self.receipt(transaction)))
-        self.wait_until_readable(receipt)
-        return receipt
-
-    def wait_until_readable(self, receipt: Receipt) -> None:
-        """A rollup's receipt can come before its block, as can one from a pool of nodes."""
-        if not self.is_dev:
-            self.wait_for_block(receipt.block)
-
-    def wait_for_block(self, number: int) -> None:
-        self.wait_until(lambda: self.block_number() >= number, f"block {number}")
-
-    def wait_for_sent(self, address: str) -> None:
-        """Waits for transactions that an interrupted run left in the node's pool."""
-        sent = self.nonce(address)
-        self.wait_until(lambda: self.nonce(address, "latest") >= sent, "an earlier transaction")
-
-    def wait_until(self, ready: Callable[[], bool], what: str) -> None:
-        """Waits for something that takes new blocks, making them where nobody else would."""
-        for _ in self.poll(what):
-            if ready():
-                return
-            if self.mines_on_demand():
-                self.rpc("evm_mine")
-
-    def poll(self, what: str) -> Iterator[None]:
-        """Yields at once, then ever less often, and raises when the time-out has passed."""
-        deadline, pause = time.monotonic() + self.timeout, 0.002
-        while True:
-            yield
-            if time.monotonic() > deadline:
-                raise TimedOutError(
-                    f"Waited {self.timeout:g} s for {what}. Nothing is lost: run the command again."
-                )
-            time.sleep(pause)
-            pause = min(pause * 1.5, 0.2 if self.is_dev else 1.0)
-
-    def mines_on_demand(self) -> bool:
-        return self.is_dev and bool(self.rpc("hardhat_getAutomine"))
-
-    def fund(self, address: str, wei: int = 100 * 10**18) -> None:
-        """Sets a balance on a development chain."""
-        if not self.is_dev:
-            raise GameError("Accounts can only be funded from nothing on a development chain.")
-        self.rpc("hardhat_setBalance", address, hex(wei))
 
     def checkpoint(self) -> None:
         """Makes the lasting local chain's state durable. Any other chain looks after its own."""
         if self._checkpoint:
             self._checkpoint()
 
-    @property
-    def next_block(self) -> str:
-        return "pending" if self.is_dev else "latest"
+    def sign_raw(
+        self,
+        signer: Signer,
+        to: str | None,
+        data: bytes,
+        summary: str,
+        nonce: int,
+        gas: int,
+        fees: Fees,
+    ) -> SignedTransaction:
+        sender, most = str(signer.address), most_paid(gas, fees.max_fee, self.gas.l1_fee(data))
+        self.require_funds(sender, most)
+        fields = {
+            **({"to": to} if to else {}),
+            "chainId": self.chain_id,
+            "nonce": nonce,
+            "data": data,
+            "gas": gas,
+            "maxFeePerGas": fees.max_fee,
+            "maxPriorityFeePerGas": fees.tip,
+        }
+        what = f"Call {summary} at {to}" if to else f"Create {summary}"
+        question = f"{what} on {self.name}, for at most {format_ether(most)} ETH of gas."
+        return SignedTransaction(sign_transaction(signer, fields, question), sender, nonce)
 
+    def _finish_earlier(self, signer: Signer) -> list[Leftover]:
+        earlier = self.journal.leftovers(str(signer.address))
+        pooled = [left.entry for left in earlier if left.fate == "pooled"]
+        for entry in pooled:
+            going, offered = self.gas.fees(), Fees(entry.max_fee, entry.tip)
+            is_outpriced = offered.max_fee < (going.max_fee + going.tip) // 2
+            self._deliver(signer, entry, going.outbidding(offered) if is_outpriced else None)
+            self.journal.abandon(entry)
+        return self.journal.leftovers(str(signer.address)) if pooled else earlier
 
-def _describe(call: Call) -> str:
-    if call.to is None:
-        return f"Create {call.target.name}"
-    names = {selector: name for (name, _), (selector, _) in call.target.functions.items()}
-    return f"Call {call.target.name}.{names.get(call.data[:4], '?')} at {call.to}"
+    def _instead_of(self, call: Call, earlier: list[Leftover]) -> Receipt | None:
+        """The receipt of the same call. Raises if that may have gone through, and there is none."""
+        for left in (left for left in earlier if left.entry.action == call.action):
+            if left.fate == "mined" and left.receipt:
+                self.rpc.notify("It is the same as this one, so nothing is sent again.")
+                self.journal.hold(left.entry)
+                self.journal.settle(left.entry)
+                return left.receipt
+            self.refuse_repeat(left)
+            if left.entry.forwarder and left.fate == "unseen":
+                raise UnknownFateError(
+                    f"{left} Relay it again, or wait until {format_time(left.entry.deadline)}."
+                )
+        return None
 
+    def refuse_repeat(self, left: Leftover) -> None:
+        """For a leftover that the call at hand would repeat."""
+        if left.fate == "unknown":
+            raise UnknownFateError(
+                f"{left} Nothing was sent. Use another RPC, or look it up on an explorer and "
+                f"then delete {self.journal.path_of(left.entry)}."
+            )
+        if left.fate == "mined":
+            self.journal.remove([left.entry])
+            raise GameError(f"{left} Nothing was sent. Run the command again to do it once more.")
 
-def gas_limit_for(gas: int) -> int:
-    """The margin covers state that changes before the transaction is mined."""
-    return min(gas * 6 // 5 + 25_000, MAX_TRANSACTION_GAS)
+    def _send_anew(self, signer: Signer, call: Call, earlier: list[Leftover]) -> Receipt:
+        sender = str(signer.address)
+        gas = self.gas.limit_for(self.estimate(sender, call))
+        entry = Entry(
+            sender=sender,
+            nonce=self.nonce(sender),
+            action=call.action,
+            summary=str(call),
+            block=self.head().number,
+        )
+        fees = self.gas.fees()
+        # One that another node of the pool may hold loses its nonce, so at most one is mined.
+        for unseen in (e.entry for e in earlier if e.fate == "unseen" and not e.entry.forwarder):
+            if unseen.action == call.action:
+                entry = unseen
+            if unseen.nonce == entry.nonce:
+                fees = fees.outbidding(Fees(unseen.max_fee, unseen.tip))
+        entry.to, entry.data, entry.gas = call.to, call.data.hex(), gas
 
+        outcome = self._deliver(signer, entry, fees)
+        if outcome.receipt is None or not outcome.receipt.succeeded:
+            self.journal.remove([entry])
+        if outcome.receipt is None:
+            raise GameError(
+                f"Another transaction of {sender} took the place of {entry.hashes[-1]}, which can "
+                "never be mined. Run the command again."
+            )
+        self.journal.settle(entry)
+        rivals = (e.entry for e in earlier if e.fate == "unseen" and not e.entry.forwarder)
+        self.journal.remove(e for e in rivals if e.nonce == entry.nonce and e is not entry)
+        return outcome.receipt
 
-def format_ether(wei: int) -> str:
-    return f"{(Decimal(wei) / 10**18).quantize(Decimal('1e-8')).normalize():f}"
+    def _deliver(self, signer: Signer, entry: Entry, fees: Fees | None) -> Leftover:
+        """Waits until the entry's nonce is used. With `fees`, it first signs and sends at those."""
+        signed = None
+        if fees:
+            call = (entry.to, bytes.fromhex(entry.data), entry.summary)
+            signed = self.sign_raw(signer, *call, entry.nonce, entry.gas, fees)
+            entry.hashes.append(signed.hash)
+            entry.max_fee, entry.tip = astuple(fees)
+        self.journal.hold(entry)
+        try:
+            if signed:
+                self.broadcast(signed)
+            return self._await(entry)
+        except BaseException as error:
+            self.journal.abandon(entry)
+            is_refused = isinstance(error, RpcError) and _NEVER_ACCEPTED.search(error.reason)
+            if is_refused and len(entry.hashes) == 1:
+                self.journal.remove([entry])
+            elif isinstance(error, UnreachableError | RpcError | TimedOutError):
+                cause = str(error).partition(". ")[0].rstrip(".")
+                raise UnknownFateError(
+                    f"{cause}. Transaction {entry.hashes[-1]} may still arrive. Run the command "
+                    "again: it reports that one first, and does not repeat it."
+                ) from None
+            raise
+
+    def _await(self, entry: Entry) -> Leftover:
+        for count, _ in enumerate(self.poll("it to be mined"), start=1):
+            if receipt := self.first_receipt(entry.hashes):
+                return Leftover(entry, "mined" if receipt.succeeded else "failed", receipt)
+            if count % _POLLS_PER_LOOK_UP == 0:
+                found = self.journal.look_up(entry)
+                if found.receipt or found.fate == "void":
+                    return found
+        raise AssertionError("a poll ends by raising")
+
+    @staticmethod
+    def _is_over(left: Leftover, call: Call) -> bool:
+        """Once the user has moved on to another call, an old success repeats nothing."""
+        return left.fate == "mined" and left.entry.action != call.action

@@ -1,20 +1,22 @@
 """The typed client: one deployed game, and what a player can do with its cards."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
 
 from offchain.chain import abi
 from offchain.chain.accounts import AccountChoice, Signer, find_address
 from offchain.chain.art import Art
 from offchain.chain.artifacts import artifact
-from offchain.chain.chain import Chain, Receipt
+from offchain.chain.chain import Chain
 from offchain.chain.coin import Coin
 from offchain.chain.contract import Call, Contract
 from offchain.chain.entropy import Entropy, entropy_of
+from offchain.chain.history import History
 from offchain.chain.ladder import Ladder
 from offchain.chain.market import Market
+from offchain.chain.node import Receipt
 from offchain.chain.packing import (
     Request,
     design_fields,
@@ -35,8 +37,11 @@ from offchain.rules.designs import Design
 if TYPE_CHECKING:
     from offchain.chain.handles import Handles
 
+Item = TypeVar("Item")
+
 _SCAN_PAGE = 500
 _REVEALS_PER_TRANSACTION = 50
+_WITH_HISTORY = ("Territory", "Market", "SeasonCounter")  # One scan of the chain serves them all.
 
 
 @dataclass(frozen=True)
@@ -99,7 +104,9 @@ class Client:
 
     def contract(self, name: str) -> Contract:
         address = self.deployment.contracts[name]
-        return Contract(artifact(name), address, self.chain.rpc, self.deployment.first_block)
+        is_kept = name in _WITH_HISTORY and not self.chain.is_dev
+        where = (address, self.chain.rpc, self.deployment.first_block)
+        return Contract(artifact(name), *where, archive=self._history.logs if is_kept else None)
 
     def account(self, choice: AccountChoice = None) -> Signer:
         return self.chain.account(choice)
@@ -115,13 +122,12 @@ class Client:
 
     def catalog(self) -> dict[int, Design]:
         """Every design, by number."""
-        for level in range(1, designs.TOP_LEVEL + 1):
-            self._load_level(level)
+        self._load_designs()
         return dict(sorted(self._designs.items()))
 
     def design(self, number: int) -> Design:
         if number not in self._designs and 1 <= designs.level_of(number) <= designs.TOP_LEVEL:
-            self._load_level(designs.level_of(number))
+            self._load_designs()
         if number not in self._designs:
             raise GameError(f"The catalog has no design {number}. See `memebeasts catalog`.")
         return self._designs[number]
@@ -130,21 +136,39 @@ class Client:
         """Adds designs as the curator, and returns them by their new numbers."""
         catalog = self.contract("Catalog")
         added = {}
-        for batch in design_batches(additions):
-            receipt = self.send(account, catalog.call("add", [design_fields(d) for d in batch]))
+
+        def adding(batch: Sequence[Design]) -> Call:
+            return catalog.call("add", [design_fields(design) for design in batch])
+
+        for batch in self._fitting(account, design_batches(additions), adding):
+            receipt = self.send(account, adding(batch))
             for event in catalog.events(receipt.logs, "DesignAdded"):
                 added[event["number"]] = design_from(event["design"])
         return added
 
     def card(self, card_id: int) -> Card:
-        found = self.cards([card_id]) if card_id >= 0 else []
-        if not found:
-            raise GameError(f"Card {card_id} does not exist: it was burned, or never minted.")
-        return found[0]
+        return self.existing([card_id])[0]
+
+    def existing(self, ids: Iterable[int]) -> list[Card]:
+        """The cards, or a refusal that names one which does not exist."""
+        ids = list(ids)
+        found = {card.id: card for card in self.cards(n for n in ids if n >= 0)}
+        if missing := [card_id for card_id in ids if card_id not in found]:
+            raise GameError(f"Card {missing[0]} does not exist: it was burned, or never minted.")
+        return [found[card_id] for card_id in ids]
+
+    def owned(self, holder: AccountChoice, ids: Iterable[int]) -> list[Card]:
+        """The cards, or a refusal that names one which is not the holder's."""
+        owner, cards = self.address(holder), self.existing(ids)
+        for card in cards:
+            if card.owner != owner:
+                raise GameError(f"Card {card.id} is not yours: its owner is {card.owner}.")
+        return cards
 
     def cards(self, ids: Iterable[int]) -> list[Card]:
         """Those of the cards that exist, in the order asked for."""
-        words = self.contract("Cards").read("cardsOf", list(ids))
+        ids = list(ids)
+        words = self.contract("Cards").read("cardsOf", ids) if ids else []
         return [self.unpack(word) for word in words if word]
 
     def unpack(self, word: int) -> Card:
@@ -165,7 +189,10 @@ class Client:
 
     def next_box_at(self, holder: AccountChoice = None) -> int | None:
         """When a player may next open a box: 0 if they never have, None if never again."""
-        last: int = self.contract("Cards").read("lastBoxAt", self.address(holder))
+        return self.box_after(self.contract("Cards").read("lastBoxAt", self.address(holder)))
+
+    def box_after(self, last: int) -> int | None:
+        """`next_box_at`, from the time of the player's last box."""
         refill = self.deployment.settings.box_refill
         return 0 if last == 0 else last + refill if refill else None
 
@@ -192,6 +219,12 @@ class Client:
         events = self.contract("Cards").events(receipt.logs, "Requested")
         return [unpack_request(event["number"], event["request"]) for event in events]
 
+    def waiting(self, numbers: Iterable[int]) -> list[Request]:
+        """Those of the requests that are not revealed yet."""
+        cards, numbers = self.contract("Cards"), list(numbers)
+        words = self.chain.multicall.read([cards.view("requestOf", number) for number in numbers])
+        return [unpack_request(*found) for found in zip(numbers, words, strict=True) if found[1]]
+
     def reveal(
         self, account: AccountChoice = None, requests: Sequence[Request] | None = None
     ) -> list[Card]:
@@ -204,10 +237,10 @@ class Client:
             batch = requests[start : start + _REVEALS_PER_TRANSACTION]
             self.entropy.wait_for((request.ticket for request in batch), account)
             # Anybody may reveal, so some may be done by now.
-            numbers = [r.number for r in batch if cards.read("requestOf", r.number)]
-            if numbers:
-                self.send(account, cards.call("revealMany", numbers))
-            else:
+            numbers = [r.number for r in self.waiting(request.number for request in batch)]
+            for part in self._fitting(account, [numbers], partial(cards.call, "revealMany")):
+                self.send(account, cards.call("revealMany", part))
+            if not numbers:
                 self.chain.checkpoint()
             minted += self.cards(card_id for request in batch for card_id in request.ids)
         return minted
@@ -228,10 +261,27 @@ class Client:
         for first in range(1, total + 1, _SCAN_PAGE):
             words, numbers = cards.read("scan", address, first, min(_SCAN_PAGE, total + 1 - first))
             found.cards.extend(self.unpack(word) for word in words)
-            requests = ((number, cards.read("requestOf", number)) for number in numbers)
-            found.waiting.extend(unpack_request(number, word) for number, word in requests if word)
+            found.waiting.extend(self.waiting(numbers))
         return found
 
-    def _load_level(self, level: int) -> None:
-        for index, struct in enumerate(self.contract("Catalog").read("designsOf", level)):
-            self._designs[designs.number(level, index)] = design_from(struct)
+    def _fitting(
+        self,
+        account: AccountChoice,
+        batches: Iterable[Sequence[Item]],
+        call_of: Callable[[Sequence[Item]], Call],
+    ) -> Iterator[Sequence[Item]]:
+        for batch in batches:
+            yield from self.chain.gas.batches(self.account(account).address, batch, call_of)
+
+    def _load_designs(self) -> None:
+        catalog, levels = self.contract("Catalog"), range(1, designs.TOP_LEVEL + 1)
+        found = self.chain.multicall.read([catalog.view("designsOf", level) for level in levels])
+        for level, structs in zip(levels, found, strict=True):
+            for index, struct in enumerate(structs):
+                self._designs[designs.number(level, index)] = design_from(struct)
+
+    @cached_property
+    def _history(self) -> History:
+        path = self.chain.home / "history" / f"{self.game_id}.db"
+        addresses = [self.deployment.contracts[name] for name in _WITH_HISTORY]
+        return History(self.chain, path, addresses, self.deployment.first_block)

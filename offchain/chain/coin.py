@@ -12,9 +12,9 @@ from offchain.errors import GameError
 
 if TYPE_CHECKING:
     from offchain.chain.accounts import AccountChoice
-    from offchain.chain.chain import Receipt
     from offchain.chain.client import Client
     from offchain.chain.contract import Call
+    from offchain.chain.node import Receipt
 
 SYMBOL = "BRO"
 DECIMALS = 18

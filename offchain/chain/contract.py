@@ -1,20 +1,23 @@
 """One deployed contract: reading it, preparing calls to it and decoding its events."""
 
-from collections.abc import Iterable, Iterator
+import dataclasses
+import hashlib
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from eth_abi.exceptions import EncodingError
+from eth_abi.exceptions import DecodingError, EncodingError
 
 from offchain.chain import abi
 from offchain.chain.artifacts import Artifact
+from offchain.chain.logs import Log, LogReader
 from offchain.chain.refusals import refusal_in
-from offchain.chain.rpc import Rpc, RpcError
+from offchain.chain.rpc import Rpc, RpcError, UnreachableError
 from offchain.errors import GameError
 
-Log = dict[str, Any]  # As the node gives it.
-
-_LOG_RANGE = 100_000
+LogSource = Callable[[str, Collection[str]], list[Log]]  # From an address and events' topics.
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,18 @@ class Call:
     to: str | None
     data: bytes
     target: Artifact
+    # What the player means by it, if the data also holds what differs each time, such as a permit.
+    meaning: str = dataclasses.field(default="", compare=False)
+
+    def __str__(self) -> str:
+        names = {selector: name for (name, _), (selector, _) in self.target.functions.items()}
+        function = f".{names.get(self.data[:4], '?')}" if self.to else ""
+        return f"{self.target.name}{function}"
+
+    @property
+    def action(self) -> str:
+        """Equal for two calls if the second would repeat the first."""
+        return hashlib.sha256(f"{self.to} {self.meaning or self.data.hex()}".encode()).hexdigest()
 
     @classmethod
     def creating(cls, artifact: Artifact, *arguments: Any) -> "Call":
@@ -56,6 +71,9 @@ class Contract:
     rpc: Rpc
     first_block: int = 0  # Its events are no older than this.
     deployed: bool = True  # If not, each read lends the node the code through a state override.
+    archive: LogSource | None = dataclasses.field(
+        default=None, compare=False
+    )  # Else the node is asked.
 
     def call(self, function: str, *arguments: Any) -> Call:
         selector, entry = self.artifact.functions[function, len(arguments)]
@@ -73,11 +91,11 @@ class Contract:
             reply = bytes.fromhex(self.rpc("eth_call", *params)[2:])
         except RpcError as error:
             raise refusal_in(error, self.artifact) from None
-        outputs = self.artifact.functions[function, len(arguments)][1]["outputs"]
-        if outputs and not reply:
-            raise GameError(f"There is no {self.artifact.name} at {self.address} on this chain.")
-        values = abi.decode(outputs, reply)
-        return values[0] if len(values) == 1 else values
+        return Read(self, function, arguments).decode(reply)
+
+    def view(self, function: str, *arguments: Any) -> "Read":
+        """A read that is yet to be made, along with others."""
+        return Read(self, function, arguments)
 
     def events(self, logs: Iterable[Log], name: str | None = None) -> list[Event]:
         """This contract's events among the logs: all of them, or those of one name."""
@@ -90,27 +108,41 @@ class Contract:
     def history(self, *names: str, first_block: int | None = None) -> list[Event]:
         """Every event of these names so far, oldest first."""
         topics = [topic for topic, entry in self.artifact.events.items() if entry["name"] in names]
-        query = {"address": self.address, "topics": [topics]}
         first = self.first_block if first_block is None else first_block
-        pages = fetch_logs(self.rpc, query, first, self.rpc.number("eth_blockNumber"))
-        return [event for _, logs in pages for event in self.events(logs)]
-
-
-def fetch_logs(
-    rpc: Rpc, query: dict[str, Any], first: int, last: int, span: int = _LOG_RANGE
-) -> Iterator[tuple[int, list[Log]]]:
-    """Pages of logs, each with the last block it covers. Narrows the range if the node refuses."""
-    while first <= last:
-        end = min(first + span - 1, last)
-        try:
-            logs = rpc("eth_getLogs", {**query, "fromBlock": hex(first), "toBlock": hex(end)})
-        except RpcError:
-            if end == first:
-                raise
-            span = (end - first + 1) // 2
+        if self.archive:
+            logs = self.archive(self.address, topics)
         else:
-            yield end, logs
-            first = end + 1
+            reader = LogReader(self.rpc, [self.address], [topics])
+            logs = reader.between(first, self.rpc.number("eth_blockNumber"))
+        return [event for event in self.events(logs) if event.block >= first]
+
+
+@dataclass(frozen=True)
+class Read:
+    contract: Contract
+    function: str
+    arguments: tuple[Any, ...]
+
+    @cached_property
+    def call(self) -> Call:
+        return self.contract.call(self.function, *self.arguments)
+
+    def alone(self, block: str = "latest") -> Any:
+        return self.contract.read(self.function, *self.arguments, block=block)
+
+    def decode(self, reply: bytes) -> Any:
+        target, address = self.contract.artifact, self.contract.address
+        outputs = target.functions[self.function, len(self.arguments)][1]["outputs"]
+        if outputs and not reply:
+            raise GameError(f"There is no {target.name} at {address} on this chain.")
+        with suppress(DecodingError):
+            if len(reply) % 32 == 0:  # Once Ape is loaded, the decoder pads a short word.
+                values = abi.decode(outputs, reply)
+                return values[0] if len(values) == 1 else values
+        raise UnreachableError(
+            f"The node's answer for {target.name}.{self.function} is cut short or garbled. "
+            "Try again, or use another RPC."
+        )
 
 
 def _encode(function: str, fields: list[abi.Entry], arguments: tuple[Any, ...]) -> bytes:

@@ -1,19 +1,21 @@
 """Turns the terms that the market stores into deals, by looking at what they name."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from eth_utils.crypto import keccak
 
 from offchain.chain import abi
+from offchain.chain.contract import Contract, Read
 from offchain.chain.deals import Deal, Kind, State, Wanted, unpack_pin, unpack_want
 from offchain.rules.cards import Card
 from offchain.rules.market import Pin, Want
 
 if TYPE_CHECKING:
     from offchain.chain.client import Client
+
+Key = TypeVar("Key")
 
 _LISTING_BYTES = 3 * 32
 _CARDS_PER_READ = 1000
@@ -40,19 +42,20 @@ class Terms:
 
 
 class DealReader:
-    """For one look at the market: it remembers the time, approvals and balances that it reads."""
+    """For one look at the market: its requests do not grow with the number of players."""
 
     def __init__(self, client: "Client") -> None:
         self._client = client
         self._market = client.contract("Market")
         self._cards = client.contract("Cards")
         self._now = client.chain.now()
-        self._approves_all = cache(self._read_approval)
-        self._spendable = cache(self._read_spendable)
+        self._coin = client.contract("BrofistCoin")
 
     def terms(self, first: int, count: int) -> list[Terms]:
         numbers, encodings = self._market.read("scan", first, count)
-        return [self._decode(*found) for found in zip(numbers, encodings, strict=True)]
+        return [
+            decode_terms(self._market, *found) for found in zip(numbers, encodings, strict=True)
+        ]
 
     def cards_in(self, page: Iterable[Terms]) -> dict[int, Card]:
         ids = sorted({card_id for terms in page for card_id in terms.ids})
@@ -84,60 +87,73 @@ class DealReader:
     def completed(self, deals: Sequence[Deal]) -> list[Deal]:
         """Adds what takes further reads: map cells, and whether the maker can deliver."""
         cells = self._client.territory.cells_of({card.id for deal in deals for card in deal.cards})
+        live = [deal for deal in deals if deal.state == "open"]
+        movable = self.movable(card for deal in live for card in deal.given)
+        spendable = self._spendable({deal.maker for deal in live if deal.coin_given})
         return [
             replace(
                 deal,
-                state=self._state(deal),
+                state=_state(deal, movable, spendable),
                 cells={card.id: cells[card.id] for card in deal.cards if card.id in cells},
             )
             for deal in deals
         ]
 
-    def may_move(self, owner: str, card_id: int) -> bool:
-        if self._approves_all(owner):
-            return True
-        return bool(self._cards.read("getApproved", card_id) == self._market.address)
+    def movable(self, cards: Iterable[Card]) -> set[int]:
+        """The ids of those that their owners let the market move."""
+        owners, market = {card.id: card.owner for card in cards}, self._market.address
+        approves = self._each(
+            set(owners.values()), lambda owner: self._cards.view("isApprovedForAll", owner, market)
+        )
+        rest = {card_id for card_id, owner in owners.items() if not approves[owner]}
+        granted = self._each(rest, lambda card_id: self._cards.view("getApproved", card_id))
+        return owners.keys() - {card_id for card_id in rest if granted[card_id] != market}
 
-    def _state(self, deal: Deal) -> State:
-        if deal.state != "open":
-            return deal.state
-        if not all(self.may_move(deal.maker, card.id) for card in deal.given):
-            return "unapproved"
-        if deal.coin_given and self._spendable(deal.maker) < deal.coin_given:
-            return "unfunded"
-        return "open"
+    def _spendable(self, owners: set[str]) -> dict[str, int]:
+        coin, market = self._coin, self._market.address
+        allowed = self._each(owners, lambda owner: coin.view("allowance", owner, market))
+        held = self._each(owners, lambda owner: coin.view("balanceOf", owner))
+        return {owner: min(allowed[owner], held[owner]) for owner in owners}
 
-    def _read_approval(self, owner: str) -> bool:
-        return bool(self._cards.read("isApprovedForAll", owner, self._market.address))
-
-    def _read_spendable(self, owner: str) -> int:
-        coin = self._client.coin
-        return min(coin.balance(owner), coin.allowance(owner, self._market.address))
+    def _each(self, keys: set[Key], view: Callable[[Key], Read]) -> dict[Key, Any]:
+        values = self._client.chain.multicall.read([view(key) for key in keys])
+        return dict(zip(keys, values, strict=True))
 
     def _wanted(self, want: Want, cards: dict[int, Card]) -> Wanted:
         if want.id:
             return Wanted(want, cards[want.id].title, cards[want.id])
         return Wanted(want, self._client.design(want.design or 0).title, None)
 
-    def _decode(self, number: int, encoded: bytes) -> Terms:
-        is_listing = len(encoded) == _LISTING_BYTES
-        getter = self._market.artifact.functions["listingOf" if is_listing else "offerOf", 1][1]
-        (stored,) = abi.decode(getter["outputs"], encoded)
-        common = (stored["expiresAt"] or None, bytes(keccak(encoded)))
-        if is_listing:
-            return Terms(number, "listing", (unpack_pin(stored["card"]),), stored["price"], *common)
-        pins = tuple(unpack_pin(word) for word in stored["given"] if word)
-        return Terms(
-            number,
-            "offer",
-            pins,
-            stored["coinWanted"],
-            *common,
-            maker=stored["maker"],
-            taker=None if stored["taker"] == abi.ZERO_ADDRESS else stored["taker"],
-            wants=tuple(unpack_want(word) for word in stored["wanted"] if word),
-            coin_given=stored["coinGiven"],
-        )
+
+def decode_terms(market: Contract, number: int, encoded: bytes) -> Terms:
+    is_listing = len(encoded) == _LISTING_BYTES
+    getter = market.artifact.functions["listingOf" if is_listing else "offerOf", 1][1]
+    (stored,) = abi.decode(getter["outputs"], encoded)
+    common = (stored["expiresAt"] or None, bytes(keccak(encoded)))
+    if is_listing:
+        return Terms(number, "listing", (unpack_pin(stored["card"]),), stored["price"], *common)
+    pins = tuple(unpack_pin(word) for word in stored["given"] if word)
+    return Terms(
+        number,
+        "offer",
+        pins,
+        stored["coinWanted"],
+        *common,
+        maker=stored["maker"],
+        taker=None if stored["taker"] == abi.ZERO_ADDRESS else stored["taker"],
+        wants=tuple(unpack_want(word) for word in stored["wanted"] if word),
+        coin_given=stored["coinGiven"],
+    )
+
+
+def _state(deal: Deal, movable: set[int], spendable: dict[str, int]) -> State:
+    if deal.state != "open":
+        return deal.state
+    if not all(card.id in movable for card in deal.given):
+        return "unapproved"
+    if deal.coin_given and spendable[deal.maker] < deal.coin_given:
+        return "unfunded"
+    return "open"
 
 
 def why_void(terms: Terms, cards: dict[int, Card]) -> str | None:

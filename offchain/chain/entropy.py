@@ -61,6 +61,14 @@ class Entropy:
         status, value = self.contract.read("read", ticket)
         return Status(status), int.from_bytes(value)
 
+    def pending(self, tickets: Iterable[int]) -> list[int]:
+        """Those that cannot be read yet, in order."""
+        tickets = sorted(set(tickets))
+        found = self._chain.multicall.read([self.contract.view("read", t) for t in tickets])
+        return [
+            t for t, (status, _) in zip(tickets, found, strict=True) if status == Status.PENDING
+        ]
+
     @property
     def trouble(self) -> str | None:
         """Why `unlocking_calls` is leaving out a ticket that is due, for a keeper to log."""
@@ -101,11 +109,11 @@ class DrandEntropy(Entropy):
 
     def unlocking_calls(self, tickets: Iterable[int]) -> list[Call]:
         """One for each round whose signature is at hand. It waits for no relay: ask again."""
-        signatures = self.relays.at_hand(self._due(self._pending(tickets)))
+        signatures = self.relays.at_hand(self._due(self.pending(tickets)))
         return [self.submit_call(*found) for found in signatures.items()]
 
     def wait_for(self, tickets: Iterable[int], account: AccountChoice = None) -> None:
-        for round_number in self._pending(tickets):
+        for round_number in self.pending(tickets):
             signature = self._await_signature(round_number)
             if signature is not None:
                 self._catch_up_with(round_number)
@@ -118,7 +126,7 @@ class DrandEntropy(Entropy):
         # A development chain's clock can be anywhere, and a test beacon need not keep time at all.
         ask_early = self._chain.is_dev
         for _ in self._chain.poll(f"drand round {round_number}, due at {format_time(due_at)}"):
-            if not self._pending([round_number]):
+            if not self.pending([round_number]):
                 break
             if ask_early:
                 ask_early = False
@@ -144,9 +152,6 @@ class DrandEntropy(Entropy):
         due_at = self.beacon.time_of(round_number)
         if self._chain.is_dev and self._chain.now() < due_at:
             self._chain.rpc("evm_increaseTime", max(0, due_at - self._chain.now()))
-
-    def _pending(self, tickets: Iterable[int]) -> list[int]:
-        return [t for t in sorted(set(tickets)) if self.read(t)[0] == Status.PENDING]
 
     def _due(self, rounds: list[int]) -> list[int]:
         """By the later of the two clocks: either may lag, and asking early does no harm."""

@@ -25,7 +25,11 @@ KEY_VARIABLE = "ETHERSCAN_API_KEY"  # The plugin reads it.
 _ANSWER_SECONDS = 60
 _MIT_LICENCE = 3
 # Answers that mean "not yet". An explorer indexes a new contract some time after it is mined.
-_PASSING = ("pending", "in progress", "unable to locate contract", "rate limit", "busy")
+_PASSING = (
+    *("pending", "in progress", "rate limit", "busy"),
+    "unable to locate contract",  # Etherscan.
+    "is not a smart contract",  # Blockscout.
+)
 
 
 class _Session(requests.Session):
@@ -34,6 +38,9 @@ class _Session(requests.Session):
         options["timeout"] = _ANSWER_SECONDS
         response = super().request(method, url, *arguments, **options)
         response.raise_for_status()  # The plugin's own retry would send an empty source.
+        # The plugin knows a failure only by Etherscan's NOTOK, which Blockscout does not say.
+        if str((reply := response.json()).get("status")) == "0":
+            raise EtherscanResponseError(response, str(reply.get("result") or reply.get("message")))
         return response
 
 
@@ -47,11 +54,11 @@ class _Client(ContractClient):
 
 class Explorer:
     def __init__(self, chain_id: int, url: str | None = None, timeout: float = 300) -> None:
-        url = url or ETHERSCAN
+        is_etherscan, url = url is None, url or ETHERSCAN
         if not url.startswith(("http://", "https://")):
             raise GameError("--explorer-url is not an http:// or https:// URL.")
         self._keys = os.environ.get(KEY_VARIABLE, "").replace(",", " ").split()
-        if not self._keys:
+        if is_etherscan and not self._keys:  # Blockscout asks for none.
             raise GameError(f"Set {KEY_VARIABLE} to your key, or use --write to publish by hand.")
         self._url = f"{url}{'&' if '?' in url else '?'}chainid={chain_id}"
         self._timeout = timeout
@@ -101,7 +108,7 @@ class Explorer:
         try:
             return True, ask()
         except EtherscanResponseError as error:
-            return False, str(error)
+            return False, str(error).removeprefix("Response indicated failure: ")
         except requests.HTTPError as error:
             status = error.response.status_code
             return False, f"{'busy, ' if status == 429 or status >= 500 else ''}HTTP {status}"

@@ -11,7 +11,8 @@ from eth_utils.exceptions import ValidationError
 
 from offchain.chain.accounts import Signer, sign_typed_data
 from offchain.chain.artifacts import artifact
-from offchain.chain.contract import Call, Log
+from offchain.chain.contract import Call
+from offchain.chain.logs import Log
 from offchain.chain.refusals import refusal_in
 from offchain.chain.rpc import RpcError
 
@@ -41,8 +42,8 @@ class ForwardRequest:
 
     @property
     def total_gas(self) -> int:
-        """The most that it can add to a transaction, with the forwarder's own work."""
-        return self.gas * 64 // 63 + 70_000 + 40 * len(self.data)
+        """The most that it can add to a transaction, but for a new slot: see `Forwarding`."""
+        return self.gas * 64 // 63 + 48_000 + 64 * len(self.data)
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,16 @@ class Forwarding:
     def nonce(self, sender: str) -> int:
         return int(self.contract.read("nonces", sender))
 
+    def total_gas(self, request: ForwardRequest) -> int:
+        """With the forwarder's own work. A player's first request gives their nonce a slot."""
+        return request.total_gas + (self._chain.gas.slot if request.nonce == 0 else 0)
+
     def prepare(self, sender: str, call: Call) -> ForwardRequest:
         """An unsigned request. Raises `RefusedError` if the call would revert."""
         gas = self._chain.estimate(self.contract.address, _on_behalf(sender, call))
         deadline = self._chain.now() + LIFETIME_SECONDS
         # The margin covers what others change first, such as a neighbour arriving on the map.
-        gas = gas * 6 // 5 + 40_000
+        gas = gas * 6 // 5 + 2 * self._chain.gas.slot
         return ForwardRequest(sender, str(call.to), gas, self.nonce(sender), deadline, call.data)
 
     def sign(self, signer: Signer, request: ForwardRequest) -> ForwardRequest:

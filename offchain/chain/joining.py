@@ -10,19 +10,27 @@ from pathlib import Path
 from offchain.chain import audit
 from offchain.chain.artifacts import all_artifacts
 from offchain.chain.chain import Chain
-from offchain.chain.record import Deployment, find_deployment, read_record
+from offchain.chain.record import Deployment, find_deployment, joined_path, read_record, record_path
 from offchain.errors import GameError
 from offchain.files import write_atomically
 
 
 def deployment_to_join(chain: Chain, file: Path | str | None = None) -> Deployment:
-    """The game of a shared record or, without one, the game that was deployed from here."""
+    """The game of a shared record or, without one, the one that was deployed or joined here."""
     if file is None:
         return find_deployment(chain)
     deployment = read_record(Path(file).expanduser())
     require_chain_of(deployment, chain)
     require_genuine(deployment, chain)
+    remember(deployment, chain)
     return deployment
+
+
+def remember(deployment: Deployment, chain: Chain) -> None:
+    """Lets later commands on this chain do without --deployment."""
+    path = joined_path(chain)
+    if deployment.save(path) and not record_path(chain).exists():
+        chain.rpc.notify(f"This game is remembered for {chain.name}, so --deployment is optional.")
 
 
 def require_chain_of(deployment: Deployment, chain: Chain) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from offchain.chain.accounts import AccountChoice
-from offchain.chain.chain import Receipt
 from offchain.chain.contract import Call
+from offchain.chain.node import Receipt
 from offchain.chain.packing import Request
 from offchain.errors import GameError
 from offchain.rules import solver
@@ -105,22 +105,16 @@ class Ladder:
         """The sides that a hand plays with. Refuses, before the game, one that could not settle."""
         player, hand = self._client.address(holder), with_loans(hand)
         loan = self.loan_sides(holder) if LOAN in hand else None
-        sides = []
-        for card_id in hand:
-            if card_id == LOAN:
-                if loan is None:
-                    raise GameError(
-                        "You need five cards or loan cards. Open your box first: `memebeasts mint`."
-                    )
-                sides.append(loan)
-                continue
-            if hand.count(card_id) > 1:
-                raise GameError(f"Card {card_id} is named twice. Name different cards.")
-            card = self._client.card(card_id)
-            if card.owner != player:
-                raise GameError(f"Card {card_id} is not yours: its owner is {card.owner}.")
-            sides.append(card.sides)
-        return tuple(sides)
+        if LOAN in hand and loan is None:
+            raise GameError(
+                "You need five cards or loan cards. Open your box first: `memebeasts mint`."
+            )
+        ids = [card_id for card_id in hand if card_id != LOAN]
+        if twice := [card_id for card_id in ids if ids.count(card_id) > 1]:
+            raise GameError(f"Card {twice[0]} is named twice. Name different cards.")
+        own = {card.id: card.sides for card in self._client.owned(player, ids)}
+        sides = own | ({LOAN: loan} if loan else {})
+        return tuple(sides[card_id] for card_id in hand)
 
     def deal_call(self, level: int | None = None) -> Call:
         return self.contract.call("deal", _level_argument(level))

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 from offchain.chain import abi
 from offchain.chain.accounts import AccountChoice
-from offchain.chain.chain import Receipt
 from offchain.chain.coin import NO_PERMIT, Permit
 from offchain.chain.contract import Call, Event
 from offchain.chain.deal_reader import DealReader, Terms, why_void
 from offchain.chain.deals import Deal, Exchange, Filter, Kind, Proposal, pack_want
+from offchain.chain.node import Receipt
 from offchain.chain.refusals import RefusedError
 from offchain.errors import GameError
 from offchain.rules.cards import Card
@@ -93,8 +93,8 @@ class Market:
 
     def approval_call(self, holder: AccountChoice, ids: Iterable[int]) -> Call | None:
         """The one-time approval, if the market may not yet move these cards of the holder's."""
-        owner, reader = self._client.address(holder), DealReader(self._client)
-        if all(reader.may_move(owner, card.id) for card in self.owned(owner, ids)):
+        cards = self.owned(holder, ids)
+        if DealReader(self._client).movable(cards) == {card.id for card in cards}:
             return None
         return self._client.contract("Cards").call("setApprovalForAll", self.contract.address, True)
 
@@ -105,12 +105,7 @@ class Market:
 
     def owned(self, holder: AccountChoice, ids: Iterable[int]) -> list[Card]:
         """The cards, or a refusal that names one which is not the holder's."""
-        owner = self._client.address(holder)
-        cards = [self._client.card(card_id) for card_id in ids]
-        for card in cards:
-            if card.owner != owner:
-                raise GameError(f"Card {card.id} is not yours: its owner is {card.owner}.")
-        return cards
+        return self._client.owned(holder, ids)
 
     def check(self, holder: AccountChoice, call: Call) -> None:
         """Raises the refusal that a call would meet before it needs an approval or a permit."""
@@ -126,8 +121,10 @@ class Market:
     def sell_call(self, card_id: int, price: int, expires_at: int | None = None) -> Call:
         """Reprices the card's listing if it has one, so that the old price cannot linger."""
         if listed := self.listing_of(card_id):
-            return self.reprice_call(listed.number, price, expires_at)
-        return self.contract.call("list", card_id, price, expires_at or 0)
+            call = self.reprice_call(listed.number, price, expires_at)
+        else:
+            call = self.contract.call("list", card_id, price, expires_at or 0)
+        return replace(call, meaning=f"sell {card_id} {price} {expires_at is None}")
 
     def sell(
         self, account: AccountChoice, card_id: int, price: int, expires_at: int | None = None
@@ -175,7 +172,8 @@ class Market:
         cards = (list(proposal.given), [pack_want(want) for want in proposal.wanted])
         limits = (proposal.taker or abi.ZERO_ADDRESS, proposal.expires_at or 0)
         fields = (*cards, proposal.coin_given, proposal.coin_wanted, *limits)
-        return self.contract.call("offer", fields, permit.fields)
+        call = self.contract.call("offer", fields, permit.fields)
+        return replace(call, meaning=f"offer {cards} {fields[2:5]}")
 
     def draft(self, holder: AccountChoice, proposal: Proposal) -> Deal:
         """The offer as it would be shown, numbered 0, or the refusal that it would meet."""

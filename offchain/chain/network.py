@@ -13,8 +13,10 @@ from typing import Any
 from offchain.chain.anvil import temporary_anvil
 from offchain.chain.chain import LOCAL, Chain
 from offchain.chain.home import home
+from offchain.chain.known_chains import HOODI
 from offchain.chain.local_node import LocalNode
 from offchain.chain.rpc import Rpc, redact, without_secrets
+from offchain.chain.steady import across_runs
 from offchain.errors import GameError
 
 URL_VARIABLE = "WEB3_PROVIDER_URI"  # Ape's own.
@@ -46,11 +48,18 @@ def open_chain(network: str | None = None, *, with_ape: bool = True) -> Iterator
         if url:
             # Before Ape, which would wait half an hour for a node that never answers.
             _require_chain(Rpc(url, timeout=_FIRST_ANSWER_SECONDS).number("eth_chainId"), target)
+        is_temporary = False
         if with_ape or url is None:
-            url = stack.enter_context(_ape_on(target))
-        chain = Chain(Rpc(url), home(), checkpoint=node.checkpoint if node else None)
+            url, is_temporary = stack.enter_context(_ape_on(target))
+        folder = (
+            Path(stack.enter_context(tempfile.TemporaryDirectory())) if is_temporary else home()
+        )
+        chain = Chain(Rpc(url), folder, checkpoint=node.checkpoint if node else None)
         _require_chain(chain.chain_id, target)
         chain.with_ape = with_ape or target.url is None
+        chain.is_temporary = is_temporary
+        if chain.steady:
+            stack.enter_context(across_runs(chain.steady, folder / "seen" / f"{chain.key}.json"))
         yield chain
 
 
@@ -75,26 +84,30 @@ def _resolve(network: str) -> _Target:
 
     from ape import networks
 
+    if name.lower() in (HOODI.choice, f"{HOODI.choice}:node"):
+        # Ape has no such network, and takes its URL as that of a nameless one.
+        url = url or _configured_url(networks.config_manager.get_config("node"), HOODI.choice)
+        return _Target(url, url, name, HOODI.id)
     with _ape_errors(name, url):
         provider = networks.get_provider_from_choice(network)
         named = provider.network
         chain_id = None if named.is_dev or named.is_adhoc else named.chain_id
     if url is None and provider.name == "node" and not named.is_dev:
-        url = _configured_url(provider)
+        url = _configured_url(provider.settings, named.choice)
         network = f"{named.choice}:{url}"
     return _Target(network, url, name, chain_id)
 
 
-def _configured_url(provider: Any) -> str:
+def _configured_url(settings: Any, choice: str) -> str:
     """Left to itself, Ape would pick a stranger's public RPC at random, on each run."""
-    network = provider.network
-    own = (provider.settings.get(network.ecosystem.name) or {}).get(network.name) or {}
-    found = [where.get(key) for where in (own, provider.settings) for key in ("http_uri", "uri")]
+    ecosystem, network = choice.split(":")
+    own = (settings.get(ecosystem) or {}).get(network) or {}
+    found = [where.get(key) for where in (own, settings) for key in ("http_uri", "uri")]
     for url in (*found, os.environ.get(URL_VARIABLE)):
         if str(url).startswith(("http://", "https://")):
             return str(url).strip()
     raise GameError(
-        f"{network.choice} has no RPC URL. Give one as --network {network.choice}:https://..., "
+        f"{choice} has no RPC URL. Give one as --network {choice}:https://..., "
         f"in {URL_VARIABLE}, or under `node` in ape-config.yaml."
     )
 
@@ -108,11 +121,12 @@ def _require_chain(chain_id: int, target: _Target) -> None:
 
 
 @contextmanager
-def _ape_on(target: _Target) -> Iterator[str]:
-    """Makes the network Ape's active one, and yields its RPC URL."""
+def _ape_on(target: _Target) -> Iterator[tuple[str, bool]]:
+    """Makes the network Ape's active one. Yields its RPC URL, and whether Ape has started it."""
     from ape import networks
     from ape.logging import LogLevel, logger
 
+    running = getattr(networks.active_provider, "process", None)
     with ExitStack() as stack:
         # Ape logs to stdout, and a plugin's URL is not known yet, so it cannot be hidden.
         with logger.at_level(LogLevel.ERROR), _ape_errors(target.name, target.url):
@@ -121,7 +135,7 @@ def _ape_on(target: _Target) -> Iterator[str]:
         if url is None:
             raise GameError(f"{target.name} has no RPC URL. Leave out --network for a local anvil.")
         stack.enter_context(_hidden_from_logs(url))
-        yield url
+        yield url, getattr(provider, "process", None) not in (None, running)
 
 
 @contextmanager

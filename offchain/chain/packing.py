@@ -43,9 +43,15 @@ def unpack_request(number: int, word: int) -> Request:
 
 
 def unpack_card(word: int, design_of: Callable[[int], Design]) -> Card:
+    card_id, owner, transfers, roll = unpack_holding(word)
+    return Card.of(card_id, owner, roll, design_of(roll.design), transfers)
+
+
+def unpack_holding(word: int) -> tuple[int, str, int, Roll]:
+    """A card without its design's traits: its id, owner, count of transfers and roll."""
     roll = _roll(word, level=_bits(word, 13, 4), faded=bool(_bits(word, 12, 1)))
     card_id, transfers = card_identity(word)
-    return Card.of(card_id, _holder(word), roll, design_of(roll.design), transfers)
+    return card_id, _holder(word), transfers, roll
 
 
 def card_identity(word: int) -> tuple[int, int]:

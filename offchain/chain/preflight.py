@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from eth_abi.abi import encode
-from eth_utils.crypto import keccak
-
 from offchain.chain.artifacts import artifact
-from offchain.chain.chain import Chain, format_ether, gas_limit_for
+from offchain.chain.chain import Chain
 from offchain.chain.dry_run import dry_run
+from offchain.chain.gas import format_ether, most_paid
 from offchain.chain.plan import Step
 from offchain.chain.record import Deployment
 from offchain.chain.rpc import RpcError
@@ -17,8 +15,8 @@ from offchain.errors import GameError
 MAX_CODE_BYTES = 24_576  # EIP-170
 MAX_CREATION_BYTES = 49_152  # EIP-3860
 HISTORY = "0x0000F90827F1C53a10cb7A02335B175320002935"  # EIP-2935
-L1_FEE_ORACLE = "0x420000000000000000000000000000000000000F"  # On OP Stack chains, such as Base.
 ARBITRUM_SYSTEM = "0x0000000000000000000000000000000000000064"
+FEE_RISE = 0.25  # What the balance must allow for. A deployment's own blocks raise the base fee.
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,7 @@ class Charge:
     step: Step
     gas: int
     l1_fee: int  # What a rollup charges, in wei, for posting the transaction to Ethereum.
+    gas_limit: int = 0
 
 
 @dataclass(frozen=True)
@@ -58,8 +57,8 @@ class Quote:
         """More than the cost: a node wants each transaction's ceiling in hand when it is sent."""
         spent = needed = 0
         for charge in self.charges:
-            needed = max(needed, spent + gas_limit_for(charge.gas) * self.max_fee + charge.l1_fee)
-            spent += self.cost_of(charge)
+            needed = max(needed, spent + most_paid(charge.gas_limit, self.max_fee, charge.l1_fee))
+            spent += int(self.cost_of(charge) * (1 + FEE_RISE))
         return needed
 
 
@@ -69,13 +68,9 @@ def preflight(chain: Chain, deployment: Deployment) -> Quote:
     if deployment.settings.entropy == "blockhash":
         require_block_hashes(chain)
     quote = _quote(chain, deployment)
-    block_gas = int(chain.rpc("eth_getBlockByNumber", "latest", False)["gasLimit"], 16)
-    for charge in quote.charges:
-        if gas_limit_for(charge.gas) > block_gas:
-            raise GameError(
-                f"{charge.step.name} needs a limit of {gas_limit_for(charge.gas):,} gas, but a "
-                f"block of {chain.name} holds {block_gas:,}. Choose another --network."
-            )
+    largest = max(quote.charges, key=lambda charge: charge.gas, default=None)
+    if largest and not chain.gas.allows(largest.gas):
+        raise GameError(f"{largest.step.name} needs {_too_much(chain, largest.gas)}")
     if quote.balance < quote.needed:
         raise GameError(
             f"Insufficient funds: {deployment.deployer} has {format_ether(quote.balance)} ETH on "
@@ -83,6 +78,16 @@ def preflight(chain: Chain, deployment: Deployment) -> Quote:
             f"{format_ether(quote.needed)} ETH in hand. Fund it, or wait for lower fees."
         )
     return quote
+
+
+def _too_much(chain: Chain, gas: int) -> str:
+    if gas > chain.gas.block_limit:
+        limit = f"a block of {chain.name} holds {chain.gas.block_limit:,}"
+        return f"{gas:,} gas, but {limit}. Choose another --network."
+    return (
+        f"{gas:,} gas, which is more than this RPC lets a transaction have. "
+        "Use another RPC, or another --network."
+    )
 
 
 def require_sizes_fit(steps: Sequence[Step]) -> None:
@@ -106,7 +111,7 @@ def require_block_hashes(chain: Chain) -> None:
 
 def _has_history(chain: Chain) -> bool:
     """The contract can be there before the fork that fills it, so it is asked for a known hash."""
-    number = chain.block_number() - 2  # A pool's next node may be a block behind.
+    number = chain.head().number - 1
     if number < 0:
         return bool(chain.code(HISTORY))
     known = chain.rpc("eth_getBlockByNumber", hex(number), False)["hash"]
@@ -120,19 +125,14 @@ def _has_history(chain: Chain) -> bool:
 def _quote(chain: Chain, deployment: Deployment) -> Quote:
     mined = {name for name, record in deployment.steps.items() if record.block is not None}
     left = [step for step in deployment.plan() if step.name not in mined]
-    is_rollup = bool(chain.code(L1_FEE_ORACLE))
+    chain.gas.forget()
+    prices = chain.gas.state_prices()
     with dry_run(deployment) as trial:
-        data = {step.name: trial.deployment.call_of(step).data for step in left}
+        steps = [(s, trial.gas_at(s.name, prices), trial.deployment.call_of(s).data) for s in left]
     charges = [
-        Charge(step, trial.gas[step.name], _l1_fee(chain, data[step.name]) if is_rollup else 0)
-        for step in left
+        Charge(step, gas, chain.gas.l1_fee(data), chain.gas.limit_for(gas))
+        for step, gas, data in steps
     ]
     max_fee, tip = chain.fees()
     price = (max_fee + tip) // 2  # The ceiling allows for twice the base fee.
     return Quote(deployment, charges, price, max_fee, chain.balance(deployment.deployer))
-
-
-def _l1_fee(chain: Chain, data: bytes) -> int:
-    question = keccak(text="getL1Fee(bytes)")[:4] + encode(["bytes"], [data])
-    request = {"to": L1_FEE_ORACLE, "data": f"0x{question.hex()}"}
-    return chain.rpc.number("eth_call", request, "latest")

@@ -94,12 +94,27 @@ class Deployment(BaseModel):
         addresses = list(self.contracts.values())
         return self.chain_id == chain.chain_id and all(chain.code(a) for a in addresses[-1:])
 
-    def save(self, path: Path) -> None:
-        write_atomically(path, f"{self.model_dump_json(indent=1)}\n".encode(), mode=0o644)
+    def save(self, path: Path) -> bool:
+        """False if the file held just this already."""
+        content = f"{self.model_dump_json(indent=1)}\n".encode()
+        if is_new := not path.exists() or path.read_bytes() != content:
+            write_atomically(path, content, mode=0o644)
+        return is_new
 
 
 def record_path(chain: Chain) -> Path:
     return chain.home / "deployments" / f"{chain.key}.json"
+
+
+def joined_path(chain: Chain) -> Path:
+    """A copy of the last record that was given for this chain."""
+    return chain.home / "joined" / f"{chain.key}.json"
+
+
+def default_path(chain: Chain) -> Path:
+    """A game that was deployed from here comes before one that was joined."""
+    own, joined = record_path(chain), joined_path(chain)
+    return joined if joined.exists() and not own.exists() else own
 
 
 def read_record(path: Path) -> Deployment:
@@ -118,7 +133,7 @@ def read_record(path: Path) -> Deployment:
 
 
 def find_deployment(chain: Chain) -> Deployment:
-    path = record_path(chain)
+    path = default_path(chain)
     deployment = read_record(path) if path.exists() else None
     if deployment is None or not deployment.is_on(chain):
         raise NotDeployedError(

@@ -14,7 +14,7 @@ from eth_abi.exceptions import DecodingError
 
 from offchain.chain import abi
 from offchain.chain.artifacts import Artifact, all_artifacts
-from offchain.chain.rpc import RpcError
+from offchain.chain.rpc import RpcError, is_revert
 from offchain.errors import GameError
 
 # OpenZeppelin's errors, which carry no notices.
@@ -48,9 +48,11 @@ class RefusedError(GameError):
 def refusal_in(error: RpcError, target: Artifact | None = None) -> GameError:
     """What a node's error means: a named refusal if it is a revert, otherwise itself."""
     data = error.data.get("data") if isinstance(error.data, dict) else error.data
-    if isinstance(data, str) and re.fullmatch(r"0x([0-9a-fA-F]{2}){4,}", data):
-        return explain(bytes.fromhex(data[2:]), target)
-    return explain(b"") if "revert" in error.reason.lower() else error
+    # Older Nethermind writes "Reverted 0x...", under a message that does not mention a revert.
+    text = data if isinstance(data, str) else ""
+    if match := re.fullmatch(r"(?:revert(?:ed)?:? *)?0x((?:[0-9a-f]{2}){4,})", text, re.IGNORECASE):
+        return explain(bytes.fromhex(match[1]), target)
+    return explain(b"") if is_revert(error) else error
 
 
 def explain(data: bytes, target: Artifact | None = None) -> RefusedError:

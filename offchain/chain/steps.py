@@ -10,10 +10,12 @@ from eth_utils.address import to_checksum_address
 
 from offchain.chain.accounts import Signer
 from offchain.chain.artifacts import artifact
-from offchain.chain.chain import Chain, Receipt, SignedTransaction, TimedOutError
+from offchain.chain.chain import Chain, SignedTransaction
 from offchain.chain.contract import Call
+from offchain.chain.node import Receipt, TimedOutError
 from offchain.chain.plan import Step
 from offchain.chain.record import Deployment, StepRecord
+from offchain.chain.refusals import RefusedError
 from offchain.chain.rpc import RpcError
 from offchain.errors import GameError
 
@@ -39,7 +41,6 @@ class StepTaker:
         self.signer = signer
         self.deployment = deployment
         self._path = path
-        self._lowest_free_nonce = 0  # A lagging node may offer one that is used.
 
     def take(self, step: Step) -> None:
         call = self.deployment.call_of(step)
@@ -48,10 +49,13 @@ class StepTaker:
         except TimedOutError as error:
             raise TimedOutError(f"{step.name}: {error} It then offers a higher fee.") from None
         if not receipt.succeeded:
-            raise GameError(f"{step.name} failed in {receipt.transaction}. Run the command again.")
+            self._gas_for(step, call, receipt)  # Raises if another try would end the same way.
+            raise GameError(
+                f"{step.name} ran out of gas in {receipt.transaction}, though the node's estimate "
+                "said that it had enough. Run the command again to send it with more."
+            )
 
         earlier = self.deployment.steps[step.name]
-        self._lowest_free_nonce = max(self._lowest_free_nonce, earlier.nonce + 1)
         taken = StepRecord(
             transaction=receipt.transaction,
             nonce=earlier.nonce,
@@ -62,7 +66,6 @@ class StepTaker:
         if receipt.created:
             self.deployment.contracts[step.contract] = receipt.created
         if taken != earlier:
-            self.chain.wait_until_readable(receipt)
             self.chain.checkpoint()  # First, so that the record is never ahead of the chain.
             self.deployment.save(self._path)
 
@@ -75,7 +78,7 @@ class StepTaker:
                 self.chain.wait_for_block(last + depth)
             aged = last
             for name, record in self.deployment.steps.items():
-                receipt = self.chain.receipt(record.transaction)
+                receipt = self.chain.receipt(record.transaction) or self._second_look(record)
                 if receipt is None or not receipt.succeeded:
                     raise GameError(f"A reorganisation undid {name}. Run the command again.")
                 record.block = receipt.block
@@ -85,9 +88,45 @@ class StepTaker:
         self.deployment.complete = True
         self.deployment.save(self._path)
 
+    def _second_look(self, record: StepRecord) -> Receipt | None:
+        """One node's missing receipt does not show that a transaction is gone."""
+        address = self.signer.address
+        if self.chain.nonce(address, "latest") <= record.nonce:
+            return None
+        is_there = self.chain.user_of_nonce(address, record.nonce) == record.transaction
+        return self._await(record) if is_there else None
+
     def _attempt(self, step: Step, call: Call) -> Receipt:
-        nonce = max(self.chain.nonce(self.signer.address), self._lowest_free_nonce)
-        return self._send(step, self.chain.sign(self.signer, call, nonce), rivals=[])
+        record = self.deployment.steps.get(step.name)
+        gas = self._gas_for(step, call, self._receipt_of(record) if record else None)
+        terms = (self.chain.nonce(self.signer.address), gas, self.chain.gas.fees())
+        return self._send(step, self.chain.sign_exactly(self.signer, call, *terms), rivals=[])
+
+    def _gas_for(self, step: Step, call: Call, earlier: Receipt | None) -> int:
+        """A limit that gives the step a chance: after a failure, more than that attempt had."""
+        failed = earlier if earlier and not earlier.succeeded else None
+        subject = f"{step.name} failed in {failed.transaction}, and" if failed else step.name
+        try:
+            estimate = self.chain.estimate(self.signer.address, call)
+        except RefusedError as refusal:
+            raise GameError(
+                f"{subject} is refused: {refusal} It cannot pass as things stand; "
+                "--fresh starts another game."
+            ) from None
+        except RpcError as error:
+            raise GameError(
+                f"{subject} cannot be estimated by this RPC ({error.reason}). Use another RPC."
+            ) from None
+        gas = self.chain.gas.limit_for(estimate)
+        sent = self.chain.transaction(failed.transaction) if failed else None
+        if sent and gas <= (had := int(sent["gas"], 16)) * 9 // 8:
+            gas = self.chain.gas.clamped(had * 3 // 2, least=gas)
+            if gas <= had:
+                raise GameError(
+                    f"{subject} ran out of its {had:,} gas. This RPC allows no more, so another "
+                    "try would end the same way. Use another RPC, or another --network."
+                )
+        return gas
 
     def _finish_earlier_attempt(self, step: Step, call: Call) -> Receipt | None:
         """None if there was none, or if its nonce went to anything but this call's success."""
@@ -101,9 +140,8 @@ class StepTaker:
             receipt = self._late_receipt(record, call) if is_used else self._retry(step, call)
         if receipt is None or not receipt.succeeded:
             return None
-        mined = self.chain.transaction(receipt.transaction)
-        if mined is None:
-            raise GameError(f"The node has lost sight of {step.name}. Run the command again.")
+        polls = self.chain.poll(f"the node to show transaction {receipt.transaction}")
+        mined = next(found for _ in polls if (found := self.chain.transaction(receipt.transaction)))
         return receipt if carries(mined, self.signer.address, call) else None
 
     def _retry(self, step: Step, call: Call) -> Receipt | None:
@@ -115,7 +153,7 @@ class StepTaker:
         if stuck:
             return self._send(step, self.chain.sign_replacement(self.signer, call, stuck), attempts)
 
-        next_nonce = max(self.chain.nonce(address), self._lowest_free_nonce)
+        next_nonce = self.chain.nonce(address)
         if next_nonce == record.nonce:
             return self._send(step, self.chain.sign(self.signer, call, record.nonce), attempts)
         if next_nonce < record.nonce:
@@ -127,10 +165,10 @@ class StepTaker:
         return self._receipt_of(record) or self._late_receipt(record, call)
 
     def _late_receipt(self, record: StepRecord, call: Call) -> Receipt | None:
-        """The nonce is used, yet the node shows no receipt. A contract's code settles the doubt.
-
-        A call needs no such care: the plan's calls all refuse to run twice.
-        """
+        """The nonce is used, yet the node shows no receipt. Its block or its code may tell."""
+        user = self.chain.user_of_nonce(self.signer.address, record.nonce)
+        if user in (record.transaction, *record.rivals):
+            return self._await(record)
         if call.to is None:
             code = self.chain.code(created_address(self.signer.address, record.nonce))
             if len(code) == len(call.target.runtime):
@@ -155,5 +193,4 @@ class StepTaker:
         return next(receipt for _ in polls if (receipt := self._receipt_of(record)))
 
     def _receipt_of(self, record: StepRecord) -> Receipt | None:
-        receipts = map(self.chain.receipt, (record.transaction, *record.rivals))
-        return next(filter(None, receipts), None)
+        return self.chain.first_receipt([record.transaction, *record.rivals])

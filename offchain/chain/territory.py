@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from offchain.chain.accounts import AccountChoice
-from offchain.chain.chain import Receipt
-from offchain.chain.contract import Call, Event, fetch_logs
+from offchain.chain.contract import Call, Event
+from offchain.chain.node import Receipt
 from offchain.errors import GameError
 from offchain.rules import territory
 from offchain.rules.battle import Fighter, Outcome, tired
@@ -99,8 +99,11 @@ class Territory:
     def cells_of(self, ids: Iterable[int]) -> dict[int, Cell]:
         """The cell of each of the cards that is on the map."""
         found: dict[int, Cell] = {}
-        for page in _pages(ids):
-            columns, cells = self.contract.read("cellsOf", page)
+        pages = _pages(ids)
+        replies = self._client.chain.multicall.read(
+            [self.contract.view("cellsOf", p) for p in pages]
+        )
+        for page, (columns, cells) in zip(pages, replies, strict=True):
             held = zip(page, cells, strict=True)
             found |= {card_id: _cell(index, columns) for card_id, index in held if index >= 0}
         return found
@@ -147,12 +150,7 @@ class Territory:
     def log(self, round_number: int | None = None) -> list[Move]:
         """The battles of a round, by default the latest, oldest first."""
         number = self.round(round_number).number
-        events = self.contract.artifact.events
-        fought = next(topic for topic, entry in events.items() if entry["name"] == "Fought")
-        query = {"address": self.contract.address, "topics": [fought, f"0x{number:064x}"]}
-        chain = self._client.chain
-        pages = fetch_logs(chain.rpc, query, self.contract.first_block, chain.block_number())
-        return [move_from(event) for _, logs in pages for event in self.contract.events(logs)]
+        return [move_from(e) for e in self.contract.history("Fought") if e["round"] == number]
 
     def leaderboard(self, round_number: int | None = None) -> Leaderboard:
         """As recorded if the round is closed, and otherwise as it stands."""

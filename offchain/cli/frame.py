@@ -8,15 +8,15 @@ import functools
 import io
 import json
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack, nullcontext, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
 from offchain.cli.session import Session
-from offchain.errors import GameError
+from offchain.errors import GameError, InconclusiveError
 from offchain.text import printable
 
 Document = dict[str, Any]
@@ -99,12 +99,15 @@ def _run(body: Body, options: dict[str, Any], arguments: dict[str, Any]) -> None
         sys.stdin = io.StringIO()
     # Ape logs and prompts on stdout.
     quiet = redirect_stdout(sys.stderr) if options.get("json") else nullcontext()
+    stack = ExitStack()
+    session = Session(options, stack)
     try:
-        with quiet, ExitStack() as stack:
-            _silence_ape(stack)
-            document = body(Session(options, stack), **arguments)
-        if options.get("json"):
-            click.echo(json.dumps(document, indent=2))
+        with _closing(session):
+            with quiet, stack:
+                _silence_ape(stack)
+                document = body(session, **arguments)
+            if options.get("json"):
+                click.echo(json.dumps(document, indent=2))
     except GameError as error:
         if isinstance(error, FailedWithReportError) and options.get("json"):
             click.echo(json.dumps(error.document, indent=2))
@@ -117,6 +120,18 @@ def _run(body: Body, options: dict[str, Any], arguments: dict[str, Any]) -> None
         raise  # Click ends quietly on this one.
     except OSError as error:
         _fail(f"{error.strerror or error}: {error.filename}" if error.filename else str(error))
+
+
+@contextmanager
+def _closing(session: Session) -> Iterator[None]:
+    """A result or a refusal tells the user how things stand. Trouble on the way does not."""
+    try:
+        yield
+    except BaseException as error:
+        is_refusal = isinstance(error, GameError) and not isinstance(error, InconclusiveError)
+        session.close(outcome_shown=is_refusal)
+        raise
+    session.close(outcome_shown=True)
 
 
 def _silence_ape(stack: ExitStack) -> None:

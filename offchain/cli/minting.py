@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def unfinished(session: Session) -> list["Request"]:
     """The account's requests that an earlier run made and did not reveal."""
-    session.chain.wait_for_sent(session.address)
+    session.finish_earlier()
     return session.client.holdings(session.address).waiting
 
 

@@ -27,6 +27,7 @@ class Session:
         self.yes = bool(options.get("yes"))
         self.deployment_file: Path | None = options.get("deployment")
         self.stack = stack
+        self._connected: Chain | None = None
         # Markup is off, so that no title or nickname can be read as a style. Use rich's `Text`.
         plain: dict[str, Any] = {"markup": False, "highlight": False, "emoji": False}
         self.console = Console(file=sys.stderr if self.json else sys.stdout, **plain)
@@ -36,7 +37,11 @@ class Session:
     def chain(self) -> "Chain":
         from offchain.chain.network import open_chain
 
-        return self.stack.enter_context(open_chain(self.options.get("network"), with_ape=False))
+        chain = self.stack.enter_context(open_chain(self.options.get("network"), with_ape=False))
+        chain.rpc.notify, chain.journal.waits_for_close = self.note, True
+        self._connected = chain
+        chain.journal.leftovers()  # Reports them, before anything else is said.
+        return chain
 
     @cached_property
     def client(self) -> "Client":
@@ -59,6 +64,18 @@ class Session:
     def address(self) -> str:
         """The account's address, for commands that only read. Needs no passphrase."""
         return str(self.chain.account(self.options.get("account")).address)
+
+    def finish_earlier(self) -> None:
+        """Waits for the account's earlier transactions, so that what is read next includes them."""
+        if any(left.fate == "pooled" for left in self.chain.journal.leftovers(self.address)):
+            self.chain.finish_earlier(self.account)
+        self.chain.wait_for_sent(self.address)
+
+    def close(self, *, outcome_shown: bool) -> None:
+        """Unless the outcome was shown, the next run reports what this one sent last."""
+        for entry in self._connected.journal.close(shown=outcome_shown) if self._connected else ():
+            sent = f"Transaction {entry.hashes[-1]}" if entry.hashes else "A relayed move"
+            self.note(f"{sent} ({entry.summary}) was sent. The next run reports on it first.")
 
     def show(self, *output: RenderableType) -> None:
         """Prints the result for a person. With --json, the document takes its place."""

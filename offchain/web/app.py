@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 
 from offchain.chain.refusals import RefusedError
-from offchain.chain.rpc import RpcError, UnreachableError
+from offchain.chain.rpc import QuotaError, RpcError, UnreachableError
 from offchain.errors import GameError
 from offchain.services.relay.relayer import RelayRefusedError
 from offchain.text import printable
@@ -59,6 +59,8 @@ async def _explain(request: Request, error: Exception) -> Response:
             return problem(_RELAY_STATUSES.get(error.reason, 409), error.reason, str(error))
         case RefusedError():
             return problem(409, error.name or "refused", printable(str(error)))
+        case QuotaError():
+            return problem(503, "quota", "The host's RPC plan has no requests left for now.")
         # These name the node or the database, which are not the guests' business.
         case UnreachableError() | RpcError():
             return problem(503, "unavailable", "The chain's node is not answering. Try again.")

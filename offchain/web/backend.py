@@ -1,5 +1,6 @@
 """The services behind the API, started and stopped together."""
 
+import asyncio
 import fcntl
 import secrets
 import time
@@ -15,8 +16,9 @@ from offchain.chain.chain import LOCAL, Chain
 from offchain.chain.client import Client
 from offchain.errors import GameError
 from offchain.files import write_atomically
-from offchain.services.index.indexer import Happening, Indexer
+from offchain.services.index.indexer import Indexer
 from offchain.services.index.queries import Queries
+from offchain.services.index.store import Happening
 from offchain.services.index.tables import open_database
 from offchain.services.keeper import Keeper
 from offchain.services.relay.queue import Queue
@@ -30,6 +32,9 @@ from offchain.web.feed import Feed, update_of
 _CHECKPOINT_SECONDS = 2.0
 _CHECKPOINT_SHARE = 20  # A long chain is saved less often, so that saving takes 1/20 of the time.
 _RECENT_BLOCKS = 100
+_WATCHED_SECONDS = 10  # After a request to the API.
+_WAKING_SECONDS = 5
+_KEEPERS_EVENTS = {"Requested", "Revealed", "RoundOpened", "RoundClosed"}
 _DEV_PATIENCE = Patience(resend_seconds=1, stuck_seconds=5)
 _DEV_RELAYER_WEI = 10**24
 
@@ -59,19 +64,43 @@ class Backend:
     workers: list[Worker] = field(default_factory=list)
     feed: Feed = field(default_factory=Feed)
     cache: Cache = field(default_factory=Cache)
+    _asked_at: float = float("-inf")
+    _woken_at: float = float("-inf")
+
+    def is_watched(self) -> bool:
+        return self.feed.open_streams() > 0 or time.monotonic() < self._asked_at + _WATCHED_SECONDS
+
+    async def attend(self) -> None:
+        """Wakes a resting index, and gives it a moment to catch up."""
+        if not self.is_watched():
+            self._woken_at = time.monotonic()
+        self._asked_at = time.monotonic()
+        while self.indexer.is_resting and time.monotonic() < self._woken_at + _WAKING_SECONDS:
+            self.indexer.worker.wake()
+            await asyncio.sleep(0.02)
 
     def on_indexed(self, block: int, happenings: Sequence[Happening] | None) -> None:
         update = update_of(block, happenings)
         self.cache.forget(update.topics)
-        # Old deals would hold up the reveals. A player who comes back to one has it hastened.
-        if self.keeper and happenings:
-            since = self.indexer.progress.head - _RECENT_BLOCKS
-            deals = (event for _, event in happenings if event.name == "Dealt")
-            self.keeper.want([deal["ticket"] for deal in deals if deal.block > since])
+        if happenings is None:
+            for sender in self.senders:
+                sender.worker.wake()
+        if self.keeper:
+            self._tell_keeper(self.keeper, happenings)
         self.feed.publish(update)
 
+    def _tell_keeper(self, keeper: Keeper, happenings: Sequence[Happening] | None) -> None:
+        events = [event for _, event in happenings or ()]
+        if happenings is None or any(event.name in _KEEPERS_EVENTS for event in events):
+            keeper.notice()
+        # Old deals would hold up the reveals. A player who comes back to one has it hastened.
+        since = self.indexer.progress.head - _RECENT_BLOCKS
+        if tickets := [e["ticket"] for e in events if e.name == "Dealt" and e.block > since]:
+            keeper.want(tickets)
+
     def on_finished(self, jobs: object) -> None:
-        self.indexer.worker.wake()
+        if self.is_watched():
+            self.indexer.worker.wake()
         self.feed.poke()
 
 
@@ -86,6 +115,7 @@ def running_backend(client: Client, options: Options) -> Iterator[Backend]:
         token = _secret(folder / "host-token")
         backend = Backend(client, options, indexer, Queries(client, database), token)
         indexer.listeners.append(backend.on_indexed)
+        indexer.is_watched = backend.is_watched
         backend.workers.append(indexer.worker)
 
         payer = _payer(client.chain, options, folder)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from offchain.chain.abi import ZERO_ADDRESS
 from offchain.chain.packing import unpack_request
 from offchain.chain.territory import move_from
-from offchain.services.index.indexer import Happening
+from offchain.services.index.store import Happening
 
 Topic = Literal["map", "market", "catalog", "everything"]
 

@@ -27,6 +27,8 @@ Small = Annotated[int, Field(ge=0, lt=2**16)]
 
 async def _backend(request: Request) -> Backend:
     found: Backend = request.app.state.backend
+    if request.url.path.startswith("/api/"):  # A monitor's look at /health costs the RPC nothing.
+        await found.attend()
     return found
 
 

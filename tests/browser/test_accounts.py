@@ -1,14 +1,19 @@
 """Guest keys, wallets, and what the page does when things go wrong."""
 
+import pytest
 from playwright.sync_api import expect
 
+from offchain.chain.client import Client
 from offchain.services.relay.sponsorship import Budgets
 from tests.support.beacon import drand_settings, serving_beacon
 from tests.support.browser import HOST, Wallet
 from tests.support.cards import give_box, new_player
 from tests.support.chain import pass_time
 from tests.support.coin import give_coin
+from tests.support.rehearsal import BASE_SEPOLIA, HOODI, rehearsal
 from tests.support.relay import guest as guest_key
+from tests.support.web import served
+from tools.rehearsal.proxy import TOKEN
 
 NO_BUDGET = Budgets(per_address=0, per_client=0, daily=0)
 
@@ -162,3 +167,43 @@ def _connected(visitor):
     visitor.press("Connect Test Wallet")
     visitor.sees("Playing with Test Wallet")
     return visitor
+
+
+def test_hosts_press_whose_answer_is_lost_acts_once(game, serve, visit):
+    backend = serve()
+    host = visit(backend)
+    host.expected.append("net::ERR_FAILED")
+    host.page.goto(f"{host.origin}/#host={backend.host_token}")
+
+    def lose_the_answer(route):
+        route.fetch(url=route.request.url.replace(HOST, "127.0.0.1"))
+        route.abort()
+
+    host.page.route("**/api/host/advance-season?*", lose_the_answer, times=1)
+    panel = host.page.locator("section", has_text="Host controls")
+    panel.get_by_role("button", name="Next season").click()
+    host.sees("No connection. Still trying")
+    expect(panel.get_by_role("button", name="Next season")).to_be_enabled()
+    host.sees("Water season")
+    assert game.seasons.current().counter == 1
+
+
+def test_wallet_in_a_plain_http_room_is_told_why_its_chain_cannot_be_added(game, serve, visit):
+    wallet = Wallet(game.chain, new_player(game, 1), takes_plain_http=False)
+    player = _connected(visit(serve(), "account", wallet=wallet))
+    player.go().press("Open my box")
+    player.sees("wallets take only HTTPS addresses")
+
+
+@pytest.mark.parametrize(("chain_id", "name"), [(BASE_SEPOLIA, "Base Sepolia"), (HOODI, "Hoodi")])
+def test_wallet_is_offered_a_testnet_with_its_public_rpc(visit, tmp_path, chain_id, name):
+    with rehearsal(tmp_path, chain_id=chain_id, drop_every=0) as testnet:
+        game = Client(testnet.chain, testnet.game().deployment)
+        wallet = Wallet(testnet.node, testnet.key(), takes_plain_http=False)
+        with served(game, relayer=testnet.key()) as backend:
+            player = _connected(visit(backend, "account", wallet=wallet))
+            player.go().press("Open my box", "Turn them all over")
+            player.page.close()
+    assert (wallet.added["chainName"], wallet.added["chainId"]) == (name, hex(chain_id))
+    assert [url[:8] for url in wallet.added["rpcUrls"]] == ["https://"]
+    assert TOKEN not in str(wallet.added)

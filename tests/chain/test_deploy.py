@@ -7,9 +7,10 @@ import pytest
 
 from offchain.chain import preflight, steps
 from offchain.chain.artifacts import artifact
-from offchain.chain.chain import TimedOutError
 from offchain.chain.contract import Call
 from offchain.chain.deploy import deploy, prepare
+from offchain.chain.gas import L1_FEE_ORACLE
+from offchain.chain.node import TimedOutError
 from offchain.chain.record import NotDeployedError, find_deployment, read_record, record_path
 from offchain.chain.refusals import RefusedError
 from offchain.chain.settings import Settings
@@ -210,7 +211,7 @@ def test_quote_is_the_gas_that_deploying_then_takes(chain, key):
 
 
 def test_quote_on_a_rollup_adds_the_oracles_data_fee(chain, key):
-    chain.rpc("anvil_setCode", preflight.L1_FEE_ORACLE, "0x6024355f5260205ff3")  # A wei a byte.
+    chain.rpc("anvil_setCode", L1_FEE_ORACLE, "0x6024355f5260205ff3")  # A wei a byte.
     quote = preflight.preflight(chain, prepare(chain, key, designs=DESIGNS))
     assert quote.charges[0].l1_fee == len(artifact(quote.charges[0].step.contract).bytecode)
     assert quote.cost == quote.gas * quote.price + sum(c.l1_fee for c in quote.charges)

@@ -7,9 +7,15 @@ from offchain.chain.network import URL_VARIABLE, open_chain
 from offchain.chain.rpc import Rpc, RpcError, redact
 from offchain.errors import GameError
 from tests.support.commands import Commands
-from tests.support.rehearsal import BASE_SEPOLIA, OP_SEPOLIA, SEPOLIA, TOKEN, rehearsal
+from tests.support.rehearsal import BASE_SEPOLIA, HOODI, OP_SEPOLIA, SEPOLIA, rehearsal
+from tools.rehearsal.proxy import TOKEN
 
-NAMES = {SEPOLIA: "ethereum:sepolia", BASE_SEPOLIA: "base:sepolia", OP_SEPOLIA: "optimism:sepolia"}
+NAMES = {
+    SEPOLIA: "ethereum:sepolia",
+    HOODI: "ethereum:hoodi",
+    BASE_SEPOLIA: "base:sepolia",
+    OP_SEPOLIA: "optimism:sepolia",
+}
 
 
 @pytest.fixture(scope="module")
@@ -38,10 +44,12 @@ def test_named_network_without_a_url_picks_no_public_rpc(home, monkeypatch, name
     assert f"{name} has no RPC URL" in Commands("--network", name).error("deploy")
 
 
-def test_url_in_apes_config_is_used(testnet, project):
-    config = project.temp_config(node={"ethereum": {"sepolia": {"uri": testnet.url}}})
-    with config, open_chain("ethereum:sepolia", with_ape=False) as chain:
-        assert chain.rpc.url == testnet.url
+@pytest.mark.parametrize(("name", "chain_id"), [("sepolia", SEPOLIA), ("hoodi", HOODI)])
+def test_url_in_apes_config_is_used(home, tmp_path, project, name, chain_id):
+    with rehearsal(tmp_path, chain_id=chain_id, block_time=None, drop_every=0) as testnet:
+        config = project.temp_config(node={"ethereum": {name: {"uri": testnet.url}}})
+        with config, open_chain(f"ethereum:{name}") as chain:
+            assert (chain.rpc.url, chain.with_ape) == (testnet.url, True)
 
 
 def test_test_accounts_are_refused_on_a_public_chain(testnet):

@@ -1,9 +1,10 @@
+import json
 import socket
 
 import pytest
 
 from offchain.chain.record import read_record, record_path
-from tests.support.commands import Commands
+from tests.support.commands import Commands, start
 from tests.support.rehearsal import rehearsal
 
 SMALL_CATALOG = "title,level,top,right,bottom,left\nOnly One,1,1,2,3,A\n"
@@ -91,3 +92,12 @@ def test_declined_plan_on_a_public_chain_spends_nothing(home, tmp_path, catalog,
         run = Commands("--network", testnet.url, "--account", "host", "--catalog", catalog)
         assert "Cancelled" in run.error("deploy", input="n\n")
         assert testnet.node.nonce(key.address) == 0
+
+
+def test_deploy_on_a_chain_that_ends_with_it_says_so_and_leaves_no_record(tmp_path, catalog):
+    options = ("--network", "ethereum:local:foundry", "--deployment", tmp_path / "game.json")
+    process = start("memebeasts", "deploy", *options, "--catalog", catalog, "--json", home=tmp_path)
+    stdout, stderr = process.communicate(timeout=120)
+    assert (process.returncode, json.loads(stdout)["record"]) == (0, None)
+    assert "this chain ends with the command" in stderr
+    assert list(tmp_path.rglob("*.json")) == []

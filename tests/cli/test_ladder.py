@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from offchain.chain.chain import TimedOutError
 from offchain.chain.ladder import Ladder
+from offchain.chain.node import TimedOutError
 from offchain.cli.demo import Stage
 from offchain.cli.demo import ladder as scene
 from offchain.cli.ladder.typed import parse_hand, parse_move

@@ -1,3 +1,4 @@
+import re
 from contextlib import ExitStack
 
 from offchain.chain import market as market_client
@@ -10,7 +11,9 @@ from offchain.cli.session import Session
 from tests.support.cards import give_box, give_card, give_cards
 from tests.support.chain import pass_time
 from tests.support.coin import give_coin
+from tests.support.commands import Commands
 from tests.support.market import owners
+from tools.rehearsal.proxy import UNAVAILABLE, proxied
 
 AS_ALICE = ("--account", "TEST::1")
 
@@ -104,7 +107,7 @@ def test_interrupted_send_is_finished_by_the_same_command_and_pays_once(
 
     with monkeypatch.context() as patch:
         patch.setattr(Chain, "checkpoint", interrupt)  # Just after the first transaction.
-        assert "before you send it again" in run.error(*send)
+        assert "(Cards.safeTransferFrom) was sent. The next run" in run(*send).stderr
     assert [card["id"] for card in run.json(*send)["cards"]] == ids[1:]
     assert "already has every card" in run.error(*send)
     assert (owners(game, ids), game.coin.balance(alice)) == ([alice.address] * 2, COIN)
@@ -159,3 +162,14 @@ def test_the_demo_scene_makes_a_sale_and_a_trade(game, alice, bob):
     document = scene.play(Stage(Session({}, ExitStack()), game))
     assert (document["sale"]["taker"], document["trade"]["taker"]) == (alice.address, bob.address)
     assert len(game.market.history()) == 2
+
+
+def test_send_whose_receipt_is_lost_pays_once_when_run_again(game, host, alice):
+    give_coin(game, host, 5)
+    with proxied(game.chain.rpc.url) as proxy:
+        proxy.intercept = lambda method, params: UNAVAILABLE if "Receipt" in method else None
+        send = ("send", "TEST::1", "--coin", 1, "--yes")
+        line = Commands("--network", proxy.url).error(*send)
+    transaction = re.search(r"Transaction (0x\w{64}) may still arrive", line)[1]
+    assert transaction in Commands("--network", game.chain.rpc.url)(*send).stderr.splitlines()[0]
+    assert game.coin.balance(alice) == COIN

@@ -128,3 +128,22 @@ def test_doctor_without_a_game_still_checks_the_toolchain(game, shared, tmp_path
         ("toolchain", "solc"): "missing or broken: run `make setup`"
     }
     assert ("record", "record") in checks(result, "warning")
+
+
+def test_joined_game_is_remembered_for_its_chain(run, game, shared):
+    path = shared()
+    assert "is remembered" in run("mint", "--deployment", path).stderr
+    path.unlink()
+    assert len(run.json("cards")["cards"]) == 7
+    assert run.json("doctor")["ok"]
+
+
+def test_own_game_stays_the_default_after_another_is_joined(run, game, tmp_path):
+    run.json("deploy", "--deployment", tmp_path / "other.json")
+    run.json("mint", "--deployment", tmp_path / "other.json")
+    assert run.json("cards")["cards"] == []
+
+
+def test_refused_record_is_not_remembered(run, shared):
+    run.error("cards", "--deployment", shared(settings={"box_size": 5}))
+    assert "There is no deployment" in run.error("cards")

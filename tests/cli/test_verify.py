@@ -89,9 +89,30 @@ def test_sources_that_give_other_bytecode_are_refused():
         next(sources.proved_sources([replace(built, bytecode=b"\0" + built.bytecode[1:])]))
 
 
-def test_contract_verified_before_is_no_failure(explorer):
-    explorer.answers = [("NOTOK", "Contract source code already verified")]
+@pytest.mark.parametrize(
+    "answer",
+    [
+        ("NOTOK", "Contract source code already verified"),
+        ("Smart-contract already verified.",) * 2,
+        ("Smart-contract already verified.", None),
+    ],
+    ids=["Etherscan", "Blockscout", "older Blockscout"],
+)
+def test_contract_verified_before_is_no_failure(explorer, answer):
+    explorer.answers = [answer]
     assert Explorer(1, explorer.url).publish("0x1", ANY_SOURCE, b"") is False
+
+
+def test_blockscout_needs_no_key_and_is_waited_for_until_it_has_indexed(explorer, monkeypatch):
+    monkeypatch.delenv("ETHERSCAN_API_KEY")
+    explorer.answers = [
+        ("The address is not a smart contract",) * 2,
+        ACCEPTED,
+        ("OK", "Pending in queue"),
+        PASSED,
+    ]
+    assert Explorer(1, explorer.url).publish("0x1", ANY_SOURCE, b"") is True
+    assert [asked.get("guid") for asked in explorer.asked] == [None, None, *["receipt-1"] * 2]
 
 
 @pytest.mark.parametrize(
@@ -99,6 +120,7 @@ def test_contract_verified_before_is_no_failure(explorer):
     [
         ([("NOTOK", f"Invalid API Key {KEY}")], "Invalid API Key ***"),
         ([ACCEPTED, ("NOTOK", "Fail - Unable to verify")], "refused Forwarder: Fail"),
+        ([("Invalid address hash",) * 2], "refused Forwarder: Invalid address hash"),
         ([ACCEPTED, 403], "HTTP 403"),
         ([ACCEPTED, ("NOTOK", "Pending in queue")], "Waited -1 s"),
     ],
@@ -111,8 +133,9 @@ def test_explorer_trouble_is_named_without_the_key(explorer, answers, cause):
     assert KEY not in str(caught.value)
 
 
-def test_verify_names_what_it_lacks_before_compiling(run, explorer, monkeypatch):
-    monkeypatch.delenv("ETHERSCAN_API_KEY")
-    assert "Set ETHERSCAN_API_KEY" in run.error("verify", "--explorer-url", explorer.url)
+def test_verify_names_what_it_lacks_before_compiling(run, monkeypatch):
+    monkeypatch.delenv("ETHERSCAN_API_KEY", raising=False)
+    with pytest.raises(GameError, match="Set ETHERSCAN_API_KEY"):
+        Explorer(1)
     assert "development chain" in run.error("verify")
     assert "no contract 'Deck'" in run.error("verify", "Deck")

@@ -84,8 +84,8 @@ class Visitor:
 class Wallet:
     """An EIP-6963 wallet that starts on another chain, and has never heard of the game's."""
 
-    def __init__(self, chain, key):
-        self.chain, self.key = chain, key
+    def __init__(self, chain, key, takes_plain_http=True):
+        self.chain, self.key, self.takes_plain_http = chain, key, takes_plain_http
         self.chain_id, self.added = "0x1", None
         self.asked, self.declines = [], False
 
@@ -99,6 +99,8 @@ class Wallet:
             case "eth_chainId":
                 return {"result": self.chain_id}
             case "wallet_addEthereumChain":
+                if not (self.takes_plain_http or params[0]["rpcUrls"][0].startswith("https://")):
+                    return {"error": {"code": -32602, "message": "Expected a valid HTTPS url."}}
                 self.added, self.chain_id = params[0], params[0]["chainId"]
                 return {"result": None}
             case "eth_signTypedData_v4":

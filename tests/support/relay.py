@@ -15,9 +15,10 @@ def guest(number):
 
 
 class Relay:
-    def __init__(self, game, folder, budgets=None, patience=None):
-        self.game, self.key = game, guest(-1)
-        game.chain.fund(self.key.address)
+    def __init__(self, game, folder, budgets=None, patience=None, key=None):
+        self.game, self.key = game, key or guest(-1)
+        if key is None:
+            game.chain.fund(self.key.address)
         self.queue = Queue(folder / "relay.db")
         self.sender = Sender(game, self.key, self.queue, patience)
         self.relayer = Relayer(game, self.sender, budgets)

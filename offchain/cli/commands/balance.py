@@ -15,7 +15,7 @@ _TOPPED_UP = 100 * 10**18
 def command(session: Session, address: str | None, fund: bool) -> Document:
     """Show your BrofistCoin, cards and ether, or those of an ADDRESS, alias or TEST::N."""
     from offchain.chain.abi import ZERO_ADDRESS
-    from offchain.chain.chain import format_ether
+    from offchain.chain.gas import format_ether
 
     client = session.client
     owner = client.address(address) if address else session.address

@@ -62,6 +62,7 @@ def command(
     from offchain.chain.accounts import sign_without_asking
     from offchain.chain.catalog_file import read_catalog
     from offchain.chain.deploy import deploy, prepare
+    from offchain.chain.joining import remember
     from offchain.chain.preflight import preflight
     from offchain.chain.record import record_path
     from offchain.cli.views.quote import quote_json, quote_view
@@ -70,6 +71,8 @@ def command(
     settings = _chosen_settings(session, preset, settings_file)
     chain, alias, path = session.chain, session.options.get("account"), session.deployment_file
     chain.timeout = timeout
+    if chain.is_temporary:
+        path = None
     game: dict[str, Any] = {"settings": settings, "designs": designs, "fresh": fresh, "path": path}
     deployment = prepare(chain, alias, **game)
     already_there = deployment.complete
@@ -98,7 +101,16 @@ def command(
     for name, address in deployment.contracts.items():
         table.add_row(name, address)
     outcome = "Already deployed, so nothing changed" if already_there else "Deployed"
-    session.show(table, f"{outcome}. Chain {chain.chain_id}; record in {record}")
+    if chain.is_temporary:
+        session.show(table)
+        session.note(
+            "Deployed, but this chain ends with the command, so no record is kept. "
+            "Leave out --network for the lasting local chain."
+        )
+    else:
+        session.show(table, f"{outcome}. Chain {chain.chain_id}; record in {record}")
+    if path:
+        remember(deployment, chain)
     if not chain.is_dev:
         session.show("Players join with that file and --deployment. Next: verify, then doctor.")
     changed = deployment.changed_contracts()
@@ -111,7 +123,7 @@ def command(
         "chain_id": deployment.chain_id,
         "contracts": deployment.contracts,
         "settings": deployment.settings.model_dump(),
-        "record": str(record),
+        "record": None if chain.is_temporary else str(record),
         "already_deployed": already_there,
         "changed_contracts": changed,
     }

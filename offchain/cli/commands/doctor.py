@@ -51,12 +51,12 @@ def _check_network(session: Session) -> Iterator["Finding"]:
     from offchain.chain.audit import Finding
     from offchain.chain.checkup import check_game
     from offchain.chain.joining import require_chain_of
-    from offchain.chain.record import read_record, record_path
+    from offchain.chain.record import default_path, read_record
 
     try:
         chain = session.chain
         yield Finding("chain", "network", "ok", f"{chain.name} at block {chain.block_number():,}")
-        path = session.deployment_file or record_path(chain)
+        path = session.deployment_file or default_path(chain)
         if not (session.deployment_file or path.exists()):
             yield Finding("record", "record", "warning", "none: deploy, or give --deployment FILE")
             return

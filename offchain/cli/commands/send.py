@@ -19,14 +19,13 @@ def command(session: Session, to: str, ids: tuple[int, ...], amount: int) -> Doc
     if not ids and not amount:
         raise GameError("There is nothing to send. Name card ids, or an amount with --coin.")
 
-    from offchain.chain.chain import TimedOutError
     from offchain.cli.views.market import cell_text
 
     client, sender = session.client, session.address
     coin, recipient = client.coin, client.address(to)
     if recipient == sender:
         raise GameError(f"{recipient} is your own address. Name somebody else.")
-    client.chain.wait_for_sent(sender)
+    session.finish_earlier()
     ids = _still_to_send(session, tuple(dict.fromkeys(ids)), recipient)
     cards = client.market.owned(sender, ids)
     transfer = client.contract("Cards").call
@@ -45,17 +44,8 @@ def command(session: Session, to: str, ids: tuple[int, ...], amount: int) -> Doc
         session.note(f"Card {card_id} holds {cell_text(cell)}, which goes with it.")
     session.confirm(f"Send {gift}?")
     account = session.account
-    try:
-        for call in calls:
-            client.send(account, call)
-    except (KeyboardInterrupt, TimedOutError):
-        if not amount:
-            raise
-        # The usual advice, to run the command again, could pay twice.
-        raise GameError(
-            "Stopped while sending, and the coin may still arrive. "
-            "See `memebeasts balance` before you send it again."
-        ) from None
+    for call in calls:
+        client.send(account, call)
 
     session.show(f"Sent {gift}.")
     sent = client.cards(card.id for card in cards)

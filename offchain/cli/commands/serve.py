@@ -116,13 +116,15 @@ def _require_own_node(client: "Client") -> None:
 
 def _game(session: Session, preset: str | None) -> "Client":
     """Deploys if need be, but never where that costs money."""
-    from offchain.chain.deploy import deploy, recorded_on
+    from offchain.chain.deploy import deploy
+    from offchain.chain.record import NotDeployedError, find_deployment
     from offchain.chain.settings import PRESETS
 
     chain = session.chain
     if chain.is_dev and "deployment" not in session.options:
-        recorded = recorded_on(chain)
-        if recorded is None or not recorded.complete:
+        try:
+            find_deployment(chain)
+        except NotDeployedError:
             account = session.account
             with session.progress("Deploying the game"):
                 deploy(chain, account, settings=PRESETS[preset] if preset else None)

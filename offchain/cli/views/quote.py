@@ -4,7 +4,8 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from offchain.chain.chain import Chain, format_ether
+from offchain.chain.chain import Chain
+from offchain.chain.gas import format_ether
 from offchain.chain.preflight import Quote
 from offchain.cli.views.cards import plain_table
 from offchain.text import plural
@@ -30,7 +31,7 @@ def quote_view(quote: Quote, chain: Chain) -> list[RenderableType]:
         f"Settings: {', '.join(f'{name} {value}' for name, value in settings.items())}",
         f"Catalog:  {plural(len(deployment.designs), 'design')}",
         f"Cost:     about {format_ether(quote.cost)} ETH at {quote.price / 1e9:.4g} gwei{l1_fee}",
-        f"Balance:  {format_ether(quote.balance)} ETH",
+        f"Balance:  {format_ether(quote.balance)} ETH, of {format_ether(quote.needed)} ETH needed",
     ]
 
 

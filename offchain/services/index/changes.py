@@ -15,6 +15,10 @@ Rows = dict[int, Row | None]  # By key. None stands for no such row.
 _KEYS_PER_STATEMENT = 500
 
 
+class GapError(Exception):
+    """The index lacks an event."""
+
+
 class Changes:
     def __init__(self, database: Connection) -> None:
         self._database = database
@@ -25,15 +29,17 @@ class Changes:
     def get(self, table: Table, key: int) -> Row:
         """The row itself: edit it in place."""
         if key not in self._after[table.name]:
-            query = table.select().where(_key_of(table) == key)
-            stored = dict(self._database.execute(query).mappings().one())
-            self._before[table.name][key], self._after[table.name][key] = stored, dict(stored)
-        row = self._after[table.name][key]
-        assert row is not None, f"an event names row {key} of {table.name}, which is gone"
+            query = table.select().where(tables.key_of(table) == key)
+            if stored := self._database.execute(query).mappings().first():
+                self._before[table.name][key] = dict(stored)
+                self._after[table.name][key] = dict(stored)
+        row = self._after[table.name].get(key)
+        if row is None:
+            raise GapError(f"an event names row {key} of {table.name}, which is not there")
         return row
 
     def create(self, table: Table, row: Row) -> None:
-        key = row[_key_of(table).name]
+        key = row[tables.key_of(table).name]
         self._before[table.name][key], self._after[table.name][key] = None, row
 
     def delete(self, table: Table, key: int) -> Row:
@@ -64,10 +70,6 @@ def _replace(database: Connection, rows_by_table: Mapping[str, Rows]) -> None:
         table, keys = tables.EDITED[name], list(rows)
         for start in range(0, len(keys), _KEYS_PER_STATEMENT):
             chunk = keys[start : start + _KEYS_PER_STATEMENT]
-            database.execute(table.delete().where(_key_of(table).in_(chunk)))
+            database.execute(table.delete().where(tables.key_of(table).in_(chunk)))
         if present := [row for row in rows.values() if row]:
             database.execute(table.insert(), present)
-
-
-def _key_of(table: Table) -> Any:
-    return next(iter(table.primary_key))

@@ -1,26 +1,39 @@
-"""Follows the chain into the tables, one page of logs per database transaction."""
+"""Follows the chain into the index, proves that nothing was missed, and heals it if not.
 
+A public chain's newest blocks are read one at a time by hash, which cannot come back short. Older
+ones are read in ranges, which can, so each run of ranges is followed by a proof.
+"""
+
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-import sqlalchemy as sql
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Engine
 
 from offchain.chain.client import Client
-from offchain.chain.contract import Event, Log
+from offchain.chain.headers import Header
+from offchain.chain.logs import NEWEST_BLOCKS, WIDEST_RANGE, Log, LogReader, ScanReport
 from offchain.chain.rpc import RpcError
+from offchain.chain.steady import lacks_block
 from offchain.errors import GameError
-from offchain.services.index import projection, tables
-from offchain.services.index.changes import Changes, undo
-from offchain.services.index.tables import checkpoints
+from offchain.services.index import proof
+from offchain.services.index.changes import GapError
+from offchain.services.index.store import Happening, Store
 from offchain.services.worker import Worker
 
-Happening = tuple[str, Event]  # A contract's name and its event.
+# Seconds between looks at a public chain while nobody is watching. At two seconds a block, the
+# first is just under two ranges of ten. The second is for an RPC that takes wide ones.
+REST_SECONDS, LONG_REST_SECONDS = 38.0, 120.0
 
-KEPT_CHECKPOINTS = 256  # A deeper reorg makes it start again.
-_FIRST_SPAN, _WIDEST_SPAN = 16, 100_000
+_WIDE_RANGE = 100
+_FIRST_SPAN = 32
 _LOGS_PER_PAGE = 2000  # What the span is steered towards, which bounds memory.
+_RANGES_PER_PAGE = 25
 _BEHIND_BLOCKS = 5
+_BLOCK_BY_BLOCK = 8  # Over a wider gap, a range and its proof take fewer requests.
+_PROOF_SECONDS, _RESTING_PROOF_SECONDS = 3, 60
+_HEAL_AGAIN_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -35,127 +48,164 @@ class Progress:
 
 class Indexer:
     def __init__(self, client: Client, database: Engine) -> None:
-        self.worker = Worker("indexer", self.step, 0.2 if client.chain.is_dev else 1.0)
+        self.worker = Worker("indexer", self.step, self._pause)
         # Called after each page, with the block reached. None means that blocks were undone.
         self.listeners: list[Callable[[int, Sequence[Happening] | None], None]] = []
-        self._client = client
-        self._rpc = client.chain.rpc
-        self._database = database
+        self.is_watched: Callable[[], bool] = lambda: True
+        self.is_resting = False  # Whether it has stopped short of the head, to spare the RPC.
+        self.flaw: str | None = None  # What is wrong with the index, until a proof passes.
+        self.proved: int | None = None  # The last block up to which it is known to be whole.
+        self._client, self._chain, self._database = client, client.chain, database
         self._contracts = {
             address.lower(): client.contract(name)
             for name, address in client.deployment.contracts.items()
         }
-        self._span, self._widest_span = _FIRST_SPAN, _WIDEST_SPAN
-        self._prepare()
-        self._last = self._last_checkpoint()
-        self.progress = Progress(self._last[0], client.chain.block_number())
+        self._first_block = client.deployment.first_block
+        self._store = Store(database, client.game_id, self._first_block)
+        self._reader = LogReader(self._chain.rpc, self._contracts)
+        self._report = ScanReport(self._chain.rpc, self._first_block)
+        self._span = _FIRST_SPAN
+        self._last = self._store.last()
+        self._trusted = self._last[0]  # Where healing starts.
+        self._owes_proof = True
+        self._proof_from, self._proof_page, self._proved_at = 0, 0, float("-inf")
+        self._heals, self._healed_at = 0, 0.0
+        if self._chain.steady:
+            self._chain.steady.witness(self._last[0])
+        self.progress = Progress(self._last[0], self._chain.head().number)
 
     def catch_up(self) -> None:
         while self.step():
             pass
 
     def step(self) -> bool:
-        """Indexes or undoes one page. True if it is not at the head yet."""
-        head = self._rpc("eth_getBlockByNumber", "latest", False)
-        head_number, (indexed, indexed_hash) = int(head["number"], 16), self._last
-        self.progress = Progress(min(indexed, head_number), head_number)
-        if head["hash"] == indexed_hash or (indexed_hash is None and head_number <= indexed):
-            return False
-        if indexed_hash not in (None, self._hash_of(indexed)):
-            self._roll_back()
-            return True
-        if head_number <= indexed:
-            return False  # In a pool of nodes, the one that gave the head lags.
-
-        end = min(indexed + self._span, head_number)
-        end_hash = head["hash"] if end == head_number else self._hash_of(end)
-        logs = self._logs(indexed + 1, end)
-        # The logs are of one history only if both its ends are still there afterwards.
-        if logs is None or end_hash is None or self._hash_of(end) != end_hash:
-            return True
-        if indexed_hash in (None, self._hash_of(indexed)):
-            self._index(logs, end, end_hash)
-        return self.progress.indexed < head_number
-
-    def _logs(self, first: int, last: int) -> list[Log] | None:
-        """None if the node refused the range, which is then narrowed."""
-        query = {"address": list(self._contracts), "fromBlock": hex(first), "toBlock": hex(last)}
+        """Indexes, undoes or proves one page. True if there is more to do at once."""
+        may_rest = not (self._chain.is_dev or self.is_watched())
         try:
-            logs: list[Log] = self._rpc("eth_getLogs", query)
-        except RpcError:
-            if first == last:
-                raise
-            self._span = self._widest_span = (last - first + 1) // 2
-            return None
+            more = self._follow(may_rest) or self._prove(may_rest)
+        except GapError as gap:
+            more = self._heal(gap)
+        if not more:
+            self.is_resting = may_rest
+        return more
+
+    def _pause(self) -> float:
+        if self._chain.is_dev:
+            return 0.2
+        if self.is_resting:
+            return LONG_REST_SECONDS if self._reader.span >= _WIDE_RANGE else REST_SECONDS
+        return max(self._chain.until_next_block(), 0.1)
+
+    def _follow(self, may_rest: bool) -> bool:
+        head, (indexed, indexed_hash) = self._chain.head(), self._last
+        gap = head.number - indexed
+        self.progress = Progress(min(indexed, head.number), head.number)
+        if head.hash == indexed_hash or (indexed_hash is None and gap <= 0):
+            return False
+        if gap <= 0:
+            return not self._is_on_chain()
+        if self._chain.is_dev:
+            return self._read_range(head.number, head)
+        if gap <= (NEWEST_BLOCKS if may_rest else _BLOCK_BY_BLOCK):
+            return self._read_blocks(head)
+        return self._read_range(head.number - NEWEST_BLOCKS, head) or not may_rest
+
+    def _read_range(self, target: int, head: Header) -> bool:
+        """If the chain changes meanwhile, the hash that is stored goes, and the page with it."""
+        first = self._last[0] + 1
+        last = min(first + min(self._span, self._reader.span * _RANGES_PER_PAGE) - 1, target)
+        end = head if last == head.number else self._chain.header(last)
+        if end is None or not self._is_on_chain():
+            return True
+        logs = self._reader.between(first, last)
         if len(logs) > _LOGS_PER_PAGE:
             self._span = max(self._span // 2, 1)
         elif len(logs) < _LOGS_PER_PAGE // 2 and last - first + 1 == self._span:
-            # The refusal may have been about the number of logs, so the ceiling creeps back up.
-            self._widest_span = min(self._widest_span * 17 // 16 + 1, _WIDEST_SPAN)
-            self._span = min(self._span * 2, self._widest_span)
-        return logs
+            self._span = min(self._span * 2, WIDEST_RANGE)
+        self._owes_proof = True
+        self._index(logs, end)
+        self._report.reached(last, target)
+        return last < target
 
-    def _index(self, logs: Sequence[Log], end: int, end_hash: str) -> None:
+    def _read_blocks(self, head: Header) -> bool:
+        indexed, indexed_hash = self._last
+        between = map(self._chain.header, range(indexed + 1, head.number))
+        headers = [*filter(None, between), head]
+        if any(parent.hash != child.parent for parent, child in pairwise(headers)):
+            return False  # The head has been replaced. The next one will do.
+        if indexed_hash not in (None, headers[0].parent):
+            return not self._is_on_chain()
+        self._index([log for header in headers for log in self._reader.of_block(header)], head)
+        return False
+
+    def _is_on_chain(self) -> bool:
+        """Whether the chain still holds the last page. If not, that is undone."""
+        indexed, indexed_hash = self._last
+        if indexed_hash is None or (
+            (now := self._chain.header(indexed)) and now.hash == indexed_hash
+        ):
+            return True
+        self._undo_after(indexed - 1)
+        return False
+
+    def _index(self, logs: Sequence[Log], end: Header) -> None:
         happenings = []
         for log in logs:
             contract = self._contracts[log["address"].lower()]
             happenings += [(contract.artifact.name, event) for event in contract.events([log])]
-        with self._database.begin() as database:
-            changes = Changes(database)
-            for name, event in happenings:
-                projection.apply(changes, name, event)
-            row = {"block": end, "hash": end_hash, "undo": changes.write()}
-            database.execute(checkpoints.insert(), row)
-            kept = sql.select(checkpoints.c.block).order_by(checkpoints.c.block.desc())
-            cutoff = kept.offset(KEPT_CHECKPOINTS).limit(1).scalar_subquery()
-            database.execute(checkpoints.delete().where(checkpoints.c.block <= cutoff))
-        self._arrive((end, end_hash), happenings)
+        self._store.add(happenings, end.number, end.hash)
+        self._arrive((end.number, end.hash), happenings)
 
-    def _roll_back(self) -> None:
-        with self._database.begin() as database:
-            newest = database.execute(_newest_checkpoints(2)).all()
-            if len(newest) < 2:
-                _empty(database)
-            else:
-                undo(database, newest[0].undo)
-                for table in (*tables.APPENDED, checkpoints):
-                    database.execute(table.delete().where(table.c.block > newest[1].block))
-        self._arrive(self._last_checkpoint(), None)
+    def _prove(self, may_rest: bool) -> bool:
+        pause = _RESTING_PROOF_SECONDS if may_rest else _PROOF_SECONDS
+        is_due = time.monotonic() >= self._proved_at + pause
+        if not (is_due and (self._owes_proof or self._proof_page) and self._last[1]):
+            return False
+        self._proved_at, block = time.monotonic(), self._last[0]
+        try:
+            has_next = proof.check_page(self._client, self._database, self._proof_page, block)
+        except RpcError as error:
+            if lacks_block(error):  # Anvil keeps only its newest state.
+                return False
+            raise
+        except GapError:
+            if not self._is_on_chain():  # It was held against another history.
+                return True
+            raise
+        if self._proof_page == 0:
+            self._proof_from, self._owes_proof = block, False
+        self._proof_page = self._proof_page + 1 if has_next else 0
+        if not has_next:
+            self.proved = self._trusted = self._proof_from
+            self.flaw, self._heals = None, 0
+        return False
+
+    def _heal(self, gap: GapError) -> bool:
+        """Reads again what came after the last proof, and failing that, everything."""
+        self.flaw = str(gap)
+        if self._heals >= 2 and time.monotonic() < self._healed_at + _HEAL_AGAIN_SECONDS:
+            raise GameError(
+                f"The index is still wrong after a rebuild: {gap}. The RPC is leaving out logs. "
+                "Use another."
+            )
+        is_recent = self._heals == 0 and self._first_block < self._trusted < self._last[0]
+        block = self._trusted if is_recent else self._first_block
+        self._heals, self._healed_at = 1 if is_recent else 2, time.monotonic()
+        self._chain.rpc.notify(f"The index has a gap: {gap}. Reading again from block {block:,}.")
+        self._undo_after(block)
+        self._proved_at = float("-inf")
+        return True
+
+    def _undo_after(self, block: int) -> None:
+        self._store.undo_after(block)
+        last = self._store.last()
+        self._trusted = min(self._trusted, last[0])
+        self.proved = self.proved and min(self.proved, last[0])
+        self._owes_proof, self._proof_page = True, 0
+        self._arrive(last, None)
 
     def _arrive(self, last: tuple[int, str | None], happenings: list[Happening] | None) -> None:
         self._last = last
         self.progress = Progress(last[0], max(self.progress.head, last[0]))
         for listener in self.listeners:
             listener(last[0], happenings)
-
-    def _last_checkpoint(self) -> tuple[int, str | None]:
-        with self._database.connect() as database:
-            row = database.execute(_newest_checkpoints(1)).first()
-        return (row.block, row.hash) if row else (self._client.deployment.first_block, None)
-
-    def _hash_of(self, number: int) -> str | None:
-        block = self._rpc("eth_getBlockByNumber", hex(number), False)
-        return str(block["hash"]) if block else None
-
-    def _prepare(self) -> None:
-        """Starts afresh if the tables are of another version or another game."""
-        wanted = (tables.VERSION, self._client.game_id)
-        try:
-            with self._database.begin() as database:
-                tables.identity.create(database, checkfirst=True)
-                if database.execute(tables.identity.select()).first() != wanted:
-                    tables.schema.drop_all(database)
-                    tables.schema.create_all(database)
-                    database.execute(tables.identity.insert().values(wanted))
-        except sql.exc.DBAPIError as error:
-            cause = " ".join(str(error.orig).split())
-            raise GameError(f"The index is unusable ({cause}). Delete it to rebuild it.") from None
-
-
-def _newest_checkpoints(count: int) -> sql.Select[tuple[int, str, str]]:
-    return checkpoints.select().order_by(checkpoints.c.block.desc()).limit(count)
-
-
-def _empty(database: Connection) -> None:
-    for table in (*tables.EDITED.values(), *tables.APPENDED, checkpoints):
-        database.execute(table.delete())

@@ -95,6 +95,10 @@ EDITED = {table.name: table for table in (cards, requests, deals)}  # Rolled bac
 APPENDED = (pins, events)  # Rolled back by block.
 
 
+def key_of(table: Table) -> Any:
+    return next(iter(table.primary_key))
+
+
 def sortable(amount: int) -> str:
     """Amounts take 96 bits, which SQLite's numbers would round."""
     return f"{amount:032}"

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from offchain.chain.accounts import AccountChoice
-from offchain.chain.chain import TimedOutError
 from offchain.chain.client import Client
+from offchain.chain.node import TimedOutError
 from offchain.chain.refusals import RefusedError
 from offchain.chain.rpc import RpcError, UnreachableError
 from offchain.chain.seasons import Report

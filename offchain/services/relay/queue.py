@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from offchain.chain.contract import Log
 from offchain.chain.forwarding import ForwardRequest
+from offchain.chain.logs import Log
 from offchain.errors import GameError
 
 VERSION = 1
@@ -101,8 +101,8 @@ class Queue:
         with self._lock:
             yield
 
-    def add(self, job: Job, payees: Sequence[str] = ()) -> None:
-        """Queues a job, or queues a finished one again, and charges its gas to each payee."""
+    def add(self, job: Job, payees: Sequence[str] = (), gas: int = 0) -> None:
+        """Queues a job, or queues a finished one again, and charges `gas` to each payee."""
         request = job.request
         with self._lock, self._db:
             self._db.execute(
@@ -116,7 +116,7 @@ class Queue:
             self._db.executemany(
                 "INSERT INTO spending VALUES (?, ?, ?)"
                 " ON CONFLICT (day, payee) DO UPDATE SET gas = gas + excluded.gas",
-                [(_today(), payee, request.total_gas) for payee in payees],
+                [(_today(), payee, gas or request.total_gas) for payee in payees],
             )
 
     def job(self, job_id: str) -> Job | None:

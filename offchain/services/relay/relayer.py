@@ -1,6 +1,7 @@
 """Decides which signed requests to pay for. It only checks and queues; `Sender` sends."""
 
 import hashlib
+from dataclasses import replace
 from typing import Literal
 
 from offchain.chain.accounts import well_known_addresses
@@ -13,10 +14,10 @@ from offchain.services.relay.sender import Sender
 from offchain.services.relay.sponsorship import (
     MAX_DATA_BYTES,
     MAX_QUEUE,
-    MAX_REQUEST_GAS,
     Budgets,
     default_budgets,
     hosts_calls,
+    max_request_gas,
     sponsored_calls,
 )
 
@@ -38,12 +39,23 @@ class Relayer:
     def __init__(self, client: Client, sender: Sender, budgets: Budgets | None = None) -> None:
         self.budgets = budgets or default_budgets(client)
         self.forwarding = sender.forwarding
+        self._client = client
         self._chain = client.chain
+        self._checked: tuple[str, set[ForwardRequest]] = ("", set())  # At the block of that hash.
         self._sender = sender
         self._queue = sender.queue
         self._sponsored = sponsored_calls(client)
         self._hosts_calls = hosts_calls(client)
         self._test_accounts = well_known_addresses()
+
+    def prepare(self, sender: str, call: Call) -> ForwardRequest:
+        """An unsigned request, which `submit` need not check again until the next block."""
+        if self._chain.is_dev:
+            return self.forwarding.prepare(sender, call)
+        checked = self._checked_now()
+        request = self.forwarding.prepare(sender, call)
+        checked.add(request)
+        return request
 
     def submit(self, request: ForwardRequest, origin: str) -> Job:
         """Queues a request from the client at `origin`. Once this returns, it cannot be lost.
@@ -65,8 +77,9 @@ class Relayer:
         }
         try:
             self._check_room(request, payees)
-            self._check_current(request)
-            self.forwarding.simulate(request)
+            if self._chain.is_dev or replace(request, signature=b"") not in self._checked_now():
+                self._check_current(request)
+                self.forwarding.simulate(request)
         except GameError:
             # Refusing a retry whose twin has just got in would have the player move twice.
             if known := self._queue.job(job.id):
@@ -76,7 +89,7 @@ class Relayer:
             if known := self._queue.job(job.id):
                 return known
             self._check_room(request, payees)
-            self._queue.add(job, list(payees))
+            self._queue.add(job, list(payees), self.forwarding.total_gas(request))
         self._sender.worker.wake()
         return job
 
@@ -86,11 +99,17 @@ class Relayer:
     def spent_today(self) -> int:
         return self._queue.spent_today(_EVERYBODY)
 
+    def _checked_now(self) -> set[ForwardRequest]:
+        if (block := self._chain.head().hash) != self._checked[0]:
+            self._checked = (block, set())
+        return self._checked[1]
+
     def _check_sponsored(self, request: ForwardRequest, origin: str) -> None:
+        most_gas = max_request_gas(self._client)
         if (request.to, request.data[:4]) not in self._sponsored:
             problem = "The relayer pays only for a player's moves in this game."
-        elif request.gas > MAX_REQUEST_GAS or len(request.data) > MAX_DATA_BYTES:
-            problem = f"The limits are {MAX_REQUEST_GAS:,} gas and {MAX_DATA_BYTES:,} bytes."
+        elif request.gas > most_gas or len(request.data) > MAX_DATA_BYTES:
+            problem = f"The limits are {most_gas:,} gas and {MAX_DATA_BYTES:,} bytes."
         elif request.sender in self._test_accounts and not self._may_use_test_key(request, origin):
             problem = "Everybody knows this test account's key, so it is not relayed. Use your own."
         else:
@@ -119,7 +138,7 @@ class Relayer:
         if self._queue.unfinished() >= MAX_QUEUE:
             raise RelayRefusedError("busy", "The relayer's queue is full. Try again shortly.")
         for payee, budget in payees.items():
-            if self._queue.spent_today(payee) + request.total_gas > budget:
+            if self._queue.spent_today(payee) + self.forwarding.total_gas(request) > budget:
                 raise RelayRefusedError(
                     "over_budget",
                     f"Today's free gas for {payee} is used up. It comes back at 00:00 UTC; "

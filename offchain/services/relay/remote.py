@@ -6,16 +6,22 @@ from typing import Any
 import requests
 
 from offchain.chain.accounts import Signer
-from offchain.chain.chain import Receipt
+from offchain.chain.chain import UnknownFateError
 from offchain.chain.client import Client
 from offchain.chain.contract import Call
-from offchain.chain.forwarding import Forwarding
+from offchain.chain.forwarding import Forwarding, ForwardRequest
+from offchain.chain.journal import Entry
+from offchain.chain.node import Receipt
 from offchain.chain.rpc import redact
 from offchain.errors import GameError
 from offchain.files import parse_json
 
 _WAIT_SECONDS = 20
 _MAX_REPLY_BYTES = 64 * 1024
+
+
+class _RelayAnswerError(GameError):
+    """The relay says for certain that the move was not made."""
 
 
 def send_through(relay_url: str, client: Client, signer: Signer, call: Call) -> Receipt:
@@ -27,13 +33,50 @@ def send_through(relay_url: str, client: Client, signer: Signer, call: Call) -> 
     if contracts != client.deployment.contracts:
         raise GameError(f"{redact(base)} serves another game. Check --network and --deployment.")
 
-    forwarding = Forwarding(client)
-    request = forwarding.sign(signer, forwarding.prepare(str(signer.address), call))
+    chain, forwarding, sender = client.chain, Forwarding(client), str(signer.address)
+    earlier = [left for left in chain.finish_earlier(signer) if left.entry.action == call.action]
+    request = forwarding.prepare(sender, call)
+    for left in earlier:
+        chain.refuse_repeat(left)
+        # Requests that share a nonce cannot both run. Anything else might.
+        if left.fate == "unseen" and (left.entry.forwarder, left.entry.nonce) != (
+            forwarding.contract.address,
+            request.nonce,
+        ):
+            raise UnknownFateError(f"{left} Nothing was sent. Run it again as you did then.")
+    request = forwarding.sign(signer, request)
+    entry = Entry(
+        sender=sender,
+        nonce=request.nonce,
+        action=call.action,
+        summary=str(call),
+        block=chain.head().number,
+        forwarder=forwarding.contract.address,
+        deadline=request.deadline,
+    )
+    chain.journal.hold(entry)
+    chain.journal.remove(left.entry for left in earlier)
+    try:
+        receipt = _relayed(base, client, forwarding, request)
+    except _RelayAnswerError:
+        chain.journal.remove([entry])
+        raise
+    except GameError as error:
+        chain.journal.abandon(entry)
+        raise UnknownFateError(
+            f"{str(error).partition('. ')[0].rstrip('.')}. Your move may still arrive. Run the "
+            "command again: it reports that one first, and does not repeat it."
+        ) from None
+    chain.journal.settle(entry)
+    return receipt
+
+
+def _relayed(base: str, client: Client, forwarding: Forwarding, request: ForwardRequest) -> Receipt:
     body = forwarding.typed_data(request)["message"] | {"signature": f"0x{request.signature.hex()}"}
     for _ in client.chain.poll("the relay"):
         outcome = _ask(base, "POST", "relay", body)  # Sending it again only asks how it went.
         if outcome.get("state") == "failed":
-            raise GameError(str(outcome.get("error")))
+            raise _RelayAnswerError(str(outcome.get("error")))
         if outcome.get("state") == "done":
             break
 
@@ -61,5 +104,6 @@ def _ask(base: str, method: str, path: str, body: object = None) -> dict[str, An
     if not isinstance(reply, dict):
         raise GameError(f"{redact(base)} is not a MemeBeasts server.")
     if not got.ok:
-        raise GameError(f"The relay refused: {reply.get('error', got.status_code)}")
+        kind = GameError if got.status_code >= 500 else _RelayAnswerError
+        raise kind(f"The relay refused: {reply.get('error', got.status_code)}")
     return reply

@@ -8,28 +8,32 @@ chain has not used yet.
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from offchain.chain.accounts import Signer, sign_transaction
-from offchain.chain.chain import Receipt, SignedTransaction
+from offchain.chain.accounts import Signer
+from offchain.chain.chain import SignedTransaction
 from offchain.chain.client import Client
 from offchain.chain.contract import Call
 from offchain.chain.forwarding import Execution, Forwarding, ForwardRequest
+from offchain.chain.gas import Fees
+from offchain.chain.node import CLASSIC_GAS_CAP, Receipt
 from offchain.chain.rpc import RpcError
 from offchain.errors import GameError
 from offchain.services.relay.queue import Attempt, Job, Queue
 from offchain.services.worker import Worker
 
-_BATCH_GAS = 12_000_000
 _BATCH_JOBS = 50
 _TRANSACTION_GAS = 40_000
 _IN_FLIGHT = 8
 _PRUNE_SECONDS = 3600
+_IDLE_SECONDS = 600  # The index tells of a reorg sooner.
+_GATHER_SECONDS = 2  # Between batches on a public chain, where each takes five requests or so.
 
 
 @dataclass(frozen=True)
 class Patience:
-    resend_seconds: float = 5  # Before sending a transaction again, in case the node dropped it.
+    resend_seconds: float = 20  # Before sending a transaction again, in case the node dropped it.
     stuck_seconds: float = 45  # Before paying more for it.
     max_fee: int = 200 * 10**9  # The most to pay per gas, however stuck.
 
@@ -42,20 +46,37 @@ class Sender:
         self.queue = queue
         self.forwarding = Forwarding(client)
         self.on_finished: list[Callable[[Sequence[Job]], None]] = []
-        self.worker = Worker("sender", self.step, 0.1 if client.chain.is_dev else 1.0)
+        self.worker = Worker("sender", self.step, self._pause)
         self._chain = client.chain
         self._key = key
         self._patience = patience or Patience()
         self._sent_at: dict[int, float] = {}
         self._missing_since: dict[int, float] = {}
-        self._pruned_at = 0.0
+        self._pruned_at = self._batched_at = 0.0
+        self._counted: tuple[str, int] = ("", 0)  # A block's hash, and the key's nonce there.
 
-    def send_own(self, call: Call) -> Job:
-        """Queues a call in the relayer's own name. Raises `RefusedError` if it would revert."""
-        gas = self._chain.estimate(self.address, call) * 3 // 2
-        request = ForwardRequest("", str(call.to), gas, 0, 0, call.data)
-        job = Job(secrets.token_hex(16), request)
-        self.queue.add(job)
+    def send_own(self, call: Call, job_id: str | None = None) -> Job:
+        """Queues a call in the relayer's own name. Raises `RefusedError` if it would revert.
+
+        With a `job_id`, asking again gives the same job, so a caller may retry blindly.
+        """
+        if job_id and (known := self.queue.job(job_id)):
+            return known
+        try:
+            estimate = self._chain.estimate(self.address, call)
+        except GameError:
+            if job_id and (known := self.queue.job(job_id)):  # Its twin has just gone through.
+                return known
+            raise
+        # A wide margin: a round's standings can grow while its closing waits.
+        gas = self._chain.gas.clamped(estimate * 3 // 2 + 2 * self._chain.gas.slot, least=estimate)
+        job = Job(
+            job_id or secrets.token_hex(16), ForwardRequest("", str(call.to), gas, 0, 0, call.data)
+        )
+        with self.queue.exclusively():
+            if known := self.queue.job(job.id):
+                return known
+            self.queue.add(job)
         self.worker.wake()
         return job
 
@@ -65,7 +86,7 @@ class Sender:
             self.queue.prune()
             self._pruned_at = time.time()
 
-        first_unused = self._chain.nonce(self.address, "latest")
+        first_unused = self._first_unused()
         self.queue.reopen_from(first_unused)
         nonces = self.queue.open_nonces()
         for nonce in nonces:
@@ -76,55 +97,83 @@ class Sender:
 
         waiting = {nonce for nonce in nonces if nonce >= first_unused}
         free = next(nonce for nonce in range(first_unused, 2**64) if nonce not in waiting)
-        jobs = self._next_batch() if free - first_unused < _IN_FLIGHT else []
+        is_gathering = not self._chain.is_dev and time.time() < self._batched_at + _GATHER_SECONDS
+        may_send = free - first_unused < _IN_FLIGHT and not (waiting and is_gathering)
+        jobs = self._next_batch() if may_send else []
         if jobs:
-            self._attempt(free, jobs, *self._chain.fees())
+            self._attempt(free, jobs, self._chain.gas.fees())
+            self._batched_at = time.time()
         return bool(jobs)
+
+    def _pause(self) -> float:
+        if self._chain.is_dev:
+            return 0.1
+        if not self.queue.unfinished():
+            return _IDLE_SECONDS
+        return min(max(self._chain.until_next_block(), 0.1), _GATHER_SECONDS)
+
+    def _first_unused(self) -> int:
+        block = "" if self._chain.is_dev else self._chain.head().hash
+        if not block or block != self._counted[0]:
+            self._counted = (block, self._chain.nonce(self.address, "latest"))
+        return self._counted[1]
 
     def _next_batch(self) -> list[Job]:
         queued = self.queue.queued(_BATCH_JOBS)
         if not queued or not queued[0].is_forwarded:
             return queued[:1]
         now = self._chain.now()
-        batch, expired, gas = [], [], 0
-        for job in queued:
-            if job.is_forwarded and job.request.deadline < now:
-                expired.append(_failed(job, "The request expired before it could be sent."))
-            elif job.is_forwarded and gas + job.request.total_gas <= _BATCH_GAS:
-                batch.append(job)
-                gas += job.request.total_gas
-        self._finish(expired)
-        return batch
+        moves = [job for job in queued if job.is_forwarded]
+        late = [job for job in moves if job.request.deadline < now]
+        self._finish([_failed(job, "The request expired before it could be sent.") for job in late])
+        return self._fitting([job for job in moves if job not in late])
 
-    def _attempt(self, nonce: int, jobs: Sequence[Job], max_fee: int, tip: int) -> None:
-        requests = [job.request for job in jobs]
-        to, data = requests[0].to, requests[0].data
+    def _fitting(self, jobs: list[Job]) -> list[Job]:
+        """As many as one transaction can carry here, within half a block."""
+        gas = self._chain.gas
+        jobs = self._within(jobs, gas.block_limit // 2)
+        if not gas.allows(self._gas_of(jobs)):
+            return self._within(jobs, CLASSIC_GAS_CAP)
+        # Past that cap, only new state may take the rest. The node can tell how much that is.
+        while len(jobs) > 1 and (limit := self._gas_of(jobs)) > CLASSIC_GAS_CAP:
+            request = self._call_of(jobs).as_request(self.address) | {"gas": hex(limit)}
+            with suppress(RpcError):
+                self._chain.estimate_request(request)
+                break
+            jobs = jobs[: len(jobs) // 2]
+        return jobs
+
+    def _within(self, jobs: list[Job], gas: int) -> list[Job]:
+        while len(jobs) > 1 and self._gas_of(jobs) > gas:
+            jobs = jobs[:-1]
+        return jobs
+
+    def _gas_of(self, jobs: Sequence[Job]) -> int:
+        return _TRANSACTION_GAS + sum(self.forwarding.total_gas(job.request) for job in jobs)
+
+    def _call_of(self, jobs: Sequence[Job]) -> Call:
+        return self.forwarding.batch([job.request for job in jobs], self.address)
+
+    def _attempt(self, nonce: int, jobs: Sequence[Job], fees: Fees) -> None:
+        own = jobs[0].request
+        to, data, gas = own.to, own.data, own.gas
         if jobs[0].is_forwarded:
-            call = self.forwarding.batch(requests, self.address)
-            to, data = str(call.to), call.data
-        gas = _TRANSACTION_GAS + sum(request.total_gas for request in requests)
-        max_fee = min(max_fee, self._patience.max_fee)
-        tip = min(tip, max_fee)
-        self._chain.require_funds(self.address, gas * max_fee)
-
-        fields = {"chainId": self._chain.chain_id, "nonce": nonce, "to": to, "data": data}
-        prices = {"gas": gas, "maxFeePerGas": max_fee, "maxPriorityFeePerGas": tip}
-        signed = SignedTransaction(
-            sign_transaction(self._key, fields | prices), self.address, nonce
-        )
-        attempt = Attempt(signed.hash, nonce, signed.raw, max_fee, tip, time.time())
+            call = self._call_of(jobs)
+            to, data, gas = str(call.to), call.data, self._gas_of(jobs)
+        max_fee = min(fees.max_fee, self._patience.max_fee)
+        fees = Fees(max_fee, min(fees.tip, max_fee))
+        signed = self._chain.sign_raw(self._key, to, data, "the game", nonce, gas, fees)
+        attempt = Attempt(signed.hash, nonce, signed.raw, fees.max_fee, fees.tip, time.time())
         self.queue.record_attempt(attempt, jobs)
         self._broadcast(attempt)
 
     def _push(self, nonce: int) -> None:
         last = self.queue.attempts_at(nonce)[-1]
-        # Nodes take a replacement only if both its prices are at least a tenth higher.
-        max_fee, tip = last.max_fee * 9 // 8 + 1, last.tip * 9 // 8 + 1
+        least = Fees(0, 0).outbidding(Fees(last.max_fee, last.tip))
         is_stuck = time.time() - last.signed_at > self._patience.stuck_seconds
-        if is_stuck and max_fee <= self._patience.max_fee:
-            market_fee, market_tip = self._chain.fees()
-            jobs = self.queue.jobs_at(nonce)
-            self._attempt(nonce, jobs, max(max_fee, market_fee), max(tip, market_tip))
+        if is_stuck and least.max_fee <= self._patience.max_fee:
+            fees = self._chain.gas.fees().outbidding(Fees(last.max_fee, last.tip))
+            self._attempt(nonce, self.queue.jobs_at(nonce), fees)
         elif time.time() - self._sent_at.get(nonce, 0) >= self._patience.resend_seconds:
             self._broadcast(last)
 
@@ -138,8 +187,8 @@ class Sender:
                 raise
 
     def _settle(self, nonce: int) -> None:
-        receipts = (self._chain.receipt(attempt.hash) for attempt in self.queue.attempts_at(nonce))
-        receipt = next(filter(None, receipts), None)
+        hashes = [attempt.hash for attempt in self.queue.attempts_at(nonce)]
+        receipt = self._chain.first_receipt(hashes)
         if receipt:
             ran = {(run.sender, run.nonce): run for run in self.forwarding.executions(receipt.logs)}
             self._finish([self._outcome(job, receipt, ran) for job in self.queue.jobs_at(nonce)])
@@ -148,7 +197,15 @@ class Sender:
             since = self._missing_since.setdefault(nonce, time.time())
             if time.time() - since < self._patience.stuck_seconds:
                 return
-            self.queue.requeue(nonce)
+            user = self._chain.user_of_nonce(self.address, nonce)
+            if user in hashes:
+                self._missing_since[nonce] = time.time()
+                return
+            if user or self._chain.is_dev:
+                self.queue.requeue(nonce)
+            else:
+                doubt = f"The node cannot say what became of {hashes[-1]}. It may have been mined."
+                self._finish([_failed(job, doubt) for job in self.queue.jobs_at(nonce)])
         self._sent_at.pop(nonce, None)
         self._missing_since.pop(nonce, None)
 

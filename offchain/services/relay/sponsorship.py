@@ -1,12 +1,15 @@
 """What the relayer pays for, and how much."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from offchain.chain.client import Client
 
-MAX_REQUEST_GAS = 3_000_000
 MAX_DATA_BYTES = 2048
 MAX_QUEUE = 2000
+
+# What a move is charged, about: its work, and the slots that it fills or may come to fill.
+_MOVE_GAS, _MOVE_WORK, _MOVE_SLOTS = 500_000, 390_000, 5
+_REQUEST_SLOTS = 132  # The dearest move closes a round, which fills a slot for each player in it.
 
 # A player's own moves.
 _SPONSORED = {
@@ -32,7 +35,7 @@ class Budgets:
     daily: int
 
 
-# Where gas costs money: some 50 moves a player.
+# Both are for a move that is charged `_MOVE_GAS`. Where gas costs money: some 50 moves a player.
 FRUGAL = Budgets(per_address=25_000_000, per_client=75_000_000, daily=1_000_000_000)
 # A room of 30 behind one address, each moving every five seconds for several hours.
 ROOMY = Budgets(per_address=2_000_000_000, per_client=60_000_000_000, daily=120_000_000_000)
@@ -40,7 +43,13 @@ ROOMY = Budgets(per_address=2_000_000_000, per_client=60_000_000_000, daily=120_
 
 def default_budgets(client: Client) -> Budgets:
     """Refilling boxes are the mark of a workshop, on any chain."""
-    return ROOMY if client.chain.is_dev or client.deployment.settings.box_refill else FRUGAL
+    base = ROOMY if client.chain.is_dev or client.deployment.settings.box_refill else FRUGAL
+    move = round(_MOVE_WORK + _MOVE_SLOTS * client.chain.gas.slot, -5)
+    return Budgets(*(gas * move // _MOVE_GAS for gas in astuple(base)))
+
+
+def max_request_gas(client: Client) -> int:
+    return round(_REQUEST_SLOTS * client.chain.gas.slot, -5)
 
 
 def sponsored_calls(client: Client) -> set[tuple[str, bytes]]:

@@ -8,6 +8,7 @@ from fastapi.responses import StreamingResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel, Field
 
+from offchain.chain.rpc import QuotaError
 from offchain.errors import GameError
 from offchain.text import printable
 from offchain.web.feed import Update
@@ -45,6 +46,10 @@ class Health(BaseModel):
     indexed_block: int
     head_block: int
     failing: list[str] = Field(description="The services whose last step failed.")
+    proved_block: int | None = Field(
+        default=None, description="The last at which the index was found equal to the contracts."
+    )
+    quota_spent: bool = Field(default=False, description="Whether the RPC's plan has run out.")
 
 
 class RpcRequest(BaseModel):
@@ -117,13 +122,16 @@ async def updates(backend: BackendParam, request: Request) -> Response:
 async def health(backend: BackendParam, response: Response) -> Health:
     """Status 503 unless all is well."""
     progress = backend.indexer.progress
-    failing = [worker.name for worker in backend.workers if worker.problem]
+    flawed = backend.indexer.worker if backend.indexer.flaw else None
+    failing = [worker.name for worker in backend.workers if worker.problem or worker is flawed]
     response.status_code = 503 if failing or progress.is_behind else 200
     return Health(
         status="failing" if failing else "behind" if progress.is_behind else "ok",
         indexed_block=progress.indexed,
         head_block=progress.head,
         failing=failing,
+        proved_block=backend.indexer.proved,
+        quota_spent=any(isinstance(worker.failure, QuotaError) for worker in backend.workers),
     )
 
 

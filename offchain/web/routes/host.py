@@ -1,9 +1,10 @@
 """The host's controls. They take the token of the host link, and are signed by the server."""
 
+import hashlib
 import secrets
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException
+from fastapi import APIRouter, Depends, Header, HTTPException
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
@@ -27,6 +28,14 @@ async def _host(backend: BackendParam, given: _Credentials) -> Sender:
 
 
 Host = Annotated[Sender, Depends(_host)]
+Key = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        max_length=100,
+        description="Any text that is new for each press. Asking again with it does nothing twice.",
+    ),
+]
 
 
 @router.get("")
@@ -36,23 +45,30 @@ async def whoami(host: Host) -> dict[str, str]:
 
 
 @router.post("/advance-season", status_code=202)
-async def advance_season(backend: BackendParam, host: Host, wait: Wait = 0) -> Outcome:
-    return await _send(backend, host, backend.client.seasons.advance_call(), wait)
+async def advance_season(
+    backend: BackendParam, host: Host, wait: Wait = 0, key: Key = None
+) -> Outcome:
+    return await _send(backend, host, backend.client.seasons.advance_call(), wait, key)
 
 
 @router.post("/close-round", status_code=202)
-async def close_round(backend: BackendParam, host: Host, wait: Wait = 0) -> Outcome:
+async def close_round(
+    backend: BackendParam, host: Host, wait: Wait = 0, key: Key = None
+) -> Outcome:
     """Calls time."""
-    return await _send(backend, host, backend.client.territory.close_round_call(), wait)
+    return await _send(backend, host, backend.client.territory.close_round_call(), wait, key)
 
 
 @router.post("/open-round", status_code=202)
 async def open_round(
-    backend: BackendParam, host: Host, terms: RoundTerms, wait: Wait = 0
+    backend: BackendParam, host: Host, terms: RoundTerms, wait: Wait = 0, key: Key = None
 ) -> Outcome:
-    return await _send(backend, host, backend.client.territory.open_round_call(terms), wait)
+    return await _send(backend, host, backend.client.territory.open_round_call(terms), wait, key)
 
 
-async def _send(backend: Backend, host: Sender, call: Call, wait: float) -> Outcome:
-    job = await run_in_threadpool(host.send_own, call)
+async def _send(
+    backend: Backend, host: Sender, call: Call, wait: float, key: str | None
+) -> Outcome:
+    job_id = hashlib.sha256(f"{call.action} {key}".encode()).hexdigest()[:32] if key else None
+    job = await run_in_threadpool(host.send_own, call, job_id)
     return await job_outcome(backend, job.id, wait)

@@ -11,8 +11,11 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from offchain.chain.coin import NO_PERMIT, Permit, format_amount
-from offchain.chain.contract import Call, Log
+from offchain.chain.contract import Call
 from offchain.chain.forwarding import ForwardRequest
+from offchain.chain.headers import Header
+from offchain.chain.logs import Log
+from offchain.chain.node import Receipt
 from offchain.chain.packing import unpack_request
 from offchain.chain.territory import move_from
 from offchain.services.relay.queue import Job, State
@@ -144,8 +147,14 @@ async def transaction_outcome(
     Status 404 if, after the wait, it is neither mined nor in the node's pool.
     """
 
+    chain = backend.client.chain
+    receipt: Receipt | None = None
+    asked_at: Header | None = None
+
     def look() -> Outcome:
-        receipt = backend.client.chain.receipt(transaction)
+        nonlocal receipt, asked_at
+        if receipt is None and (chain.is_dev or asked_at != chain.head()):  # Once a block.
+            asked_at, receipt = chain.head(), chain.receipt(transaction)
         found = Outcome(id=transaction, state="sent", transaction=transaction)
         if receipt and receipt.succeeded:
             found.state = "done"
@@ -154,7 +163,6 @@ async def transaction_outcome(
         return _with_effects(backend, found, receipt.logs if receipt else [])
 
     outcome = await _awaited(backend, look, wait)
-    chain = backend.client.chain
     if outcome.state == "sent" and not await run_in_threadpool(chain.transaction, transaction):
         raise HTTPException(404, "The chain's node knows no such transaction.")
     return outcome
@@ -167,14 +175,14 @@ def _prepared(
     if not intent.gasless or backend.relayer is None or not backend.relayer.sponsors(call):
         backend.client.chain.estimate(intent.player, call)
         return Prepared(step=step, transaction=transaction)
-    forwarding = backend.relayer.forwarding
-    typed_data = forwarding.typed_data(forwarding.prepare(intent.player, call))
+    typed_data = backend.relayer.forwarding.typed_data(backend.relayer.prepare(intent.player, call))
     return Prepared(step=step, typed_data=typed_data, transaction=transaction)
 
 
 async def _awaited(backend: Backend, look: Callable[[], Outcome], seconds: float) -> Outcome:
     deadline = time.monotonic() + seconds
     while True:
+        await backend.attend()
         changed = backend.feed.next_change()
         outcome = await run_in_threadpool(look)
         left = deadline - time.monotonic()

@@ -6,7 +6,8 @@ from pydantic import BaseModel, Field
 from offchain.chain.coin import format_amount
 from offchain.chain.packing import Origin, Request
 from offchain.rules.burn import triples
-from offchain.web.schemas import Address, BackendParam, CardView, nicknames_of
+from offchain.text import printable
+from offchain.web.schemas import Address, BackendParam, CardView
 
 router = APIRouter(prefix="/api/players", tags=["players"])
 
@@ -39,15 +40,24 @@ class PlayerView(BaseModel):
 @router.get("/{address}")
 def player(backend: BackendParam, address: Address) -> PlayerView:
     client = backend.client
+    territory = client.contract("Territory")
+    (nickname,), coin, last_box, ready_at = client.chain.multicall.read(
+        [
+            territory.view("nicknamesOf", [address]),
+            client.contract("BrofistCoin").view("balanceOf", address),
+            client.contract("Cards").view("lastBoxAt", address),
+            territory.view("readyAt", address),
+        ]
+    )
     return PlayerView(
         address=address,
-        nickname=nicknames_of(backend, [address]).get(address),
-        coin=format_amount(client.coin.balance(address)),
+        nickname=printable(nickname) or None,
+        coin=format_amount(coin),
         cards=backend.queries.count_cards(address),
         waiting=[RequestView.of(request) for request in backend.queries.waiting(address)],
         now=client.chain.now(),
-        next_box_at=client.next_box_at(address),
-        next_placement_at=client.territory.ready_at(address),
+        next_box_at=client.box_after(last_box),
+        next_placement_at=ready_at,
     )
 
 

@@ -5,7 +5,7 @@ from offchain.chain.client import Client
 from offchain.chain.rpc import Rpc, RpcError
 from offchain.errors import GameError
 from offchain.rules.designs import Design
-from offchain.services.index import changes, indexer, tables
+from offchain.services.index import changes, store, tables
 from offchain.services.index.indexer import Indexer
 from offchain.services.index.queries import DealFilter, Paging, Queries, Traits
 from tests.support.cards import give_box
@@ -93,7 +93,7 @@ def test_burned_cards_and_expired_deals_leave_the_index(new_game, database, alic
 def test_reorg_is_rolled_back(
     game, database, alice, bob, carol, tmp_path, monkeypatch, kept_checkpoints
 ):
-    monkeypatch.setattr(indexer, "KEPT_CHECKPOINTS", kept_checkpoints)
+    monkeypatch.setattr(store, "KEPT_CHECKPOINTS", kept_checkpoints)
     follower = Indexer(game, database)
     card = give_box(game, carol)[0]
     follower.catch_up()

@@ -1,11 +1,14 @@
 // Browser wallets, found by EIP-6963.
 import { signal } from "@preact/signals";
 import { getAddress, numberToHex } from "viem";
+import { baseSepolia, hoodi, optimismSepolia, sepolia } from "viem/chains";
 import { pause } from "../core/api.js";
 import { game } from "../core/game.js";
 
 const ANNOUNCEMENT_MS = 500;
 const DECLINED = 4001;
+const TESTNETS = [sepolia, hoodi, baseSepolia, optimismSepolia];
+const OWN_MACHINE = ["localhost", "127.0.0.1"];
 
 export const wallets = signal([]);
 
@@ -34,27 +37,66 @@ export function walletAccount({ info, provider }, address) {
 }
 
 async function switchChain(provider) {
-  const { chain_id, is_development_chain } = game.value;
-  const isThere = async () =>
-    Number(await provider.request({ method: "eth_chainId" })) === chain_id;
-  if (await isThere()) return;
-  const chainId = numberToHex(chain_id);
+  if (await isThere(provider)) return;
+  const chainId = numberToHex(game.value.chain_id);
   try {
-    await provider.request({ method: "wallet_switchEthereumChain", params: [{ chainId }] });
+    await select(provider, chainId);
   } catch (error) {
     if (error.code === DECLINED) throw error;
-    if (is_development_chain) await addDevelopmentChain(provider, chainId);
+    await offerChain(provider, chainId);
   }
-  if (!(await isThere()))
-    throw new Error(`Switch your wallet to chain ${chain_id}, and try again.`);
+  if (!(await isThere(provider)))
+    throw new Error(`Switch your wallet to ${chainName()}, and try again.`);
 }
 
-function addDevelopmentChain(provider, chainId) {
-  const chain = {
-    chainId,
-    chainName: "MemeBeasts development chain",
-    nativeCurrency: { name: "Ether", symbol: "ETH", decimals: 18 },
-    rpcUrls: [new URL("rpc", location.href).href],
-  };
-  return provider.request({ method: "wallet_addEthereumChain", params: [chain] });
+const knownTestnet = () => TESTNETS.find(({ id }) => id === game.value.chain_id);
+const chainName = () => knownTestnet()?.name ?? `chain ${game.value.chain_id}`;
+
+/** A testnet goes with its public RPC. The page never learns the host's own, which may be paid. */
+async function offerChain(provider, chainId) {
+  const chain = game.value.is_development_chain ? developmentChain() : publicChain();
+  if (!chain) return;
+  const nativeCurrency = { name: "Ether", symbol: "ETH", decimals: 18 };
+  const params = [{ chainId, nativeCurrency, ...chain }];
+  try {
+    await provider.request({ method: "wallet_addEthereumChain", params });
+  } catch (error) {
+    if (error.code === DECLINED) throw error;
+    if (isPlainHttp(chain.rpcUrls[0])) {
+      throw new Error(
+        "Your wallet cannot add this room's chain: wallets take only HTTPS addresses, and this one is plain HTTP. Play as a guest, or ask the host for an HTTPS address.",
+        { cause: error },
+      );
+    }
+    return;
+  }
+  // Adding a chain need not select it (EIP-3085).
+  if (!(await isThere(provider))) await select(provider, chainId);
+}
+
+const isThere = async (provider) =>
+  Number(await provider.request({ method: "eth_chainId" })) === game.value.chain_id;
+
+const select = (provider, chainId) =>
+  provider.request({ method: "wallet_switchEthereumChain", params: [{ chainId }] });
+
+function publicChain() {
+  const testnet = knownTestnet();
+  return (
+    testnet && {
+      chainName: testnet.name,
+      rpcUrls: testnet.rpcUrls.default.http,
+      blockExplorerUrls: [testnet.blockExplorers.default.url],
+    }
+  );
+}
+
+const developmentChain = () => ({
+  chainName: "MemeBeasts development chain",
+  rpcUrls: [new URL("rpc", location.href).href],
+});
+
+function isPlainHttp(address) {
+  const { protocol, hostname } = new URL(address);
+  return protocol === "http:" && !OWN_MACHINE.includes(hostname);
 }

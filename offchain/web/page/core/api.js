@@ -11,7 +11,7 @@ export class Problem extends Error {
 
   /** Whether the same request may well work a moment later. */
   get isPassing() {
-    return ["offline", "unavailable", "rate", "busy"].includes(this.code);
+    return ["offline", "unavailable", "quota", "rate", "busy"].includes(this.code);
   }
 }
 

@@ -1,7 +1,7 @@
 // The host's token, which arrives in the link that `serve` prints.
 import { signal } from "@preact/signals";
 import { get, persistently, post } from "./api.js";
-import { exclusively, finished } from "./moves.js";
+import { delivered, exclusively } from "./moves.js";
 import { complain } from "./notices.js";
 import { route } from "./route.js";
 import { load, save } from "./storage.js";
@@ -17,9 +17,10 @@ export function watchForHostLink() {
 }
 
 export function actAsHost(label, command, body = {}) {
-  return exclusively(label, async () =>
-    finished(await post(`host/${command}?wait=20`, body, credentials())),
-  );
+  // The server acts once on a key, so a press whose answer is lost can be posted again.
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const headers = { ...credentials(), "Idempotency-Key": key };
+  return exclusively(label, () => delivered(() => post(`host/${command}?wait=20`, body, headers)));
 }
 
 /** The token leaves the address bar and the history at once, as the screen may be projected. */

@@ -34,7 +34,7 @@ export async function exclusively(label, work) {
 }
 
 /** Waits until a move that the server knows at `path` is done, and throws if it failed. */
-export async function finished(outcome, path = `relay/${outcome.id}`) {
+async function finished(outcome, path = `relay/${outcome.id}`) {
   while (outcome.state !== "done") {
     if (outcome.state === "failed") throw new Problem("failed", outcome.error);
     outcome = await persistently(() => get(`${path}?${WAIT}`), sayWhyWaiting);
@@ -101,11 +101,15 @@ async function mined(hash) {
   );
 }
 
-/** The server takes a signed request once however often it is posted, so retrying is safe. */
-async function relay(signed) {
-  return finished(await persistently(() => post(`relay?${WAIT}`, signed), sayWhyWaiting));
+/** Posts a move until the server answers, and waits for it. The post must be safe to repeat. */
+export async function delivered(send) {
+  return finished(await persistently(send, sayWhyWaiting));
 }
 
+/** The server takes a signed request once however often it is posted. */
+const relay = (signed) => delivered(() => post(`relay?${WAIT}`, signed));
+
 function sayWhyWaiting(problem) {
-  pending.value = `${problem.code === "offline" ? "No connection" : "The server is busy"}. Still trying to finish your move…`;
+  const causes = { offline: "No connection", quota: "The host's RPC plan is used up" };
+  pending.value = `${causes[problem.code] ?? "The server is busy"}. Still trying to finish your move…`;
 }

@@ -43,7 +43,8 @@ export function Connection() {
 
 function troubleNow() {
   if (isOffline.value) return "Offline. Reconnecting… Your cards and your duel are safe.";
-  const { status, head_block, indexed_block } = health.value ?? {};
+  const { status, head_block, indexed_block, quota_spent } = health.value ?? {};
+  if (quota_spent) return "The host's RPC plan is used up for now. Your cards are safe.";
   if (status === "failing") return "The server is in trouble, so moves may be slow to show.";
   if (status !== "behind") return null;
   const gap = count(head_block - indexed_block, "block");

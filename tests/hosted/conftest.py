@@ -1,0 +1,57 @@
+"""A small game on anvil with Sepolia's id, reached through a provider's habits."""
+
+import pytest
+
+from offchain.chain.chain import Chain
+from offchain.chain.client import Client
+from offchain.chain.rpc import Rpc
+from tests.support.commands import Commands
+from tests.support.rehearsal import rehearsal
+
+
+@pytest.fixture
+def testnet(tmp_path, monkeypatch):
+    """Each transaction is mined at once, and no other block comes unless a test asks."""
+    with rehearsal(tmp_path, block_time=None, drop_every=0) as testnet:
+        testnet.node.rpc("anvil_mine", 3)
+        monkeypatch.setenv("MEMEBEASTS_HOME", str(testnet.home))
+        monkeypatch.setattr("offchain.chain.rpc._RETRY_DELAYS", (0.01, 0.01))
+        yield testnet
+
+
+@pytest.fixture
+def direct(testnet, monkeypatch):
+    """The game, behind the proxy's back."""
+    with monkeypatch.context() as patch:
+        patch.setattr("offchain.chain.deploy.preflight", lambda *arguments: None)
+        return testnet.game()
+
+
+@pytest.fixture
+def hosted(testnet, direct):
+    """Makes a client that has seen nothing yet, as a new run's has not."""
+    return lambda: Client(Chain(Rpc(testnet.url), testnet.home), direct.deployment)
+
+
+@pytest.fixture
+def me(testnet):
+    return testnet.key()
+
+
+@pytest.fixture
+def run(testnet, direct, me, monkeypatch):
+    """Runs commands in this process as `me`."""
+    monkeypatch.setattr("offchain.chain.accounts._load", lambda name, with_ape: me)
+    return Commands("--network", testnet.url, "--account", "me", "--yes")
+
+
+@pytest.fixture
+def boxed(direct):
+    """Gives a key its box, and returns the cards' ids."""
+
+    def give(key):
+        request = direct.request_box(key)
+        direct.chain.rpc("anvil_mine", 2)
+        return [card.id for card in direct.reveal(key, [request])]
+
+    return give

@@ -1,0 +1,110 @@
+"""Quotes, limits and funds on nodes with three sets of rules, none of them anvil's own."""
+
+import pytest
+
+from offchain.chain.client import Client
+from offchain.chain.deploy import deploy, prepare
+from offchain.chain.gas import Gas, most_paid
+from offchain.chain.preflight import preflight
+from offchain.chain.record import read_record, record_path
+from offchain.errors import GameError
+from offchain.rules.designs import Design
+from offchain.services.relay.sponsorship import FRUGAL, default_budgets
+from tests.support.rehearsal import DESIGNS
+from tests.support.relay import Relay, guest
+from tools.rehearsal import hardhat
+
+NETWORKS = {"Amsterdam": hardhat.SEPOLIA, "Osaka": hardhat.HOODI, "OP": hardhat.BASE_SEPOLIA}
+
+
+@pytest.fixture(scope="module", params=NETWORKS)
+def deployed(request, launch):
+    """The default game, from an account that has just what the quote says that it needs."""
+    testnet = launch(NETWORKS[request.param])
+    key, chain = testnet.key(), testnet.chain
+    quote = preflight(chain, prepare(chain, key))
+    testnet.node.rpc("hardhat_setBalance", key.address, hex(quote.needed))
+    game = Client(chain, deploy(chain, key, confirmations=1))
+    testnet.node.rpc("hardhat_setBalance", key.address, hex(10**19))
+    return testnet, game, quote, key
+
+
+def test_quote_is_close_to_the_gas_used(deployed):
+    _, game, quote, _ = deployed
+    used = sum(step.gas_used for step in game.deployment.steps.values())
+    print(f"quoted {quote.gas:,}, used {used:,}, needed {quote.needed / quote.cost:.2f} x cost")
+    assert quote.gas == pytest.approx(used, rel=0.05)
+
+
+def test_account_that_cannot_finish_spends_nothing(deployed):
+    testnet, game, *_ = deployed
+    cost = preflight(game.chain, prepare(game.chain, testnet.key(), fresh=True)).cost
+    poor = testnet.key(cost * 9 // 10)
+    with pytest.raises(GameError, match="Insufficient funds"):
+        deploy(game.chain, poor, fresh=True)
+    assert game.chain.nonce(poor.address) == 0
+
+
+def test_longest_designs_are_added_in_transactions_that_fit(deployed):
+    _, game, _, curator = deployed
+    designs = [
+        Design(f"{n:02}" + "t" * 38, 1 + n % 10, (1, 1, 1, 1), flavour="f" * 120) for n in range(44)
+    ]
+    assert len(game.add_designs(curator, designs)) == 44
+
+
+def test_full_queue_is_relayed_in_batches_that_the_chain_takes(deployed, tmp_path):
+    testnet, game, *_ = deployed
+    payer = testnet.key(10**19)
+    relay = Relay(game, tmp_path, key=payer)
+    jobs = [relay.submit(guest(n), origin=str(n)) for n in range(60)]
+    relay.drain()
+    assert {relay.state(job) for job in jobs} == {"done"}
+    assert 1 < game.chain.nonce(payer.address) <= 3
+
+
+def test_budgets_buy_as_many_moves_as_on_any_chain(deployed, tmp_path):
+    testnet, game, *_ = deployed
+    relay = Relay(game, tmp_path, key=testnet.key())
+    charge = relay.sender.forwarding.total_gas(relay.signed(guest(999)))
+    budgets = default_budgets(game)
+    assert budgets.per_address // charge >= 50
+    assert (budgets == FRUGAL) == (game.chain.gas.slot < 25_000)
+
+
+def test_l1_fee_is_counted_as_the_rollup_charges_it(launch):
+    testnet = launch(hardhat.BASE_SEPOLIA)
+    game = Client(testnet.chain, testnet.game().deployment)
+    chain, call = game.chain, game.contract("MysteryBox").call("open")
+    gas = chain.gas.limit_for(chain.estimate(guest(1).address, call))
+    max_fee, l1_fee = chain.gas.fees().max_fee, chain.gas.l1_fee(call.data)
+
+    with pytest.raises(GameError, match="Insufficient funds"):
+        game.send(testnet.key(gas * max_fee), call)
+    receipt = game.send(testnet.key(most_paid(gas, max_fee, l1_fee)), call)
+    charged = int(chain.rpc("eth_getTransactionReceipt", receipt.transaction)["l1Fee"], 16)
+    assert 0 < charged <= 2 * l1_fee
+
+
+def test_deployment_that_release_1_left_at_cards_finishes(launch, monkeypatch):
+    testnet = launch(hardhat.SEPOLIA)
+    key, chain = testnet.keyfile("host", 10**19), testnet.chain
+    with monkeypatch.context() as patch:
+        patch.setattr(Gas, "limit_for", lambda gas, used: min(used * 6 // 5 + 25_000, 2**24))
+        with pytest.raises(GameError, match="Cards ran out of gas"):
+            deploy(chain, key, designs=DESIGNS, confirmations=1)
+    stuck = read_record(record_path(chain))
+
+    testnet.json("deploy", "--account", "host", "--confirmations", 1)
+    finished = read_record(record_path(chain))
+    assert finished.contracts.items() > stuck.contracts.items()
+    assert chain.nonce(key.address) == len(finished.plan()) + 1
+    assert testnet.json("doctor")["ok"]
+
+
+def test_rpc_that_caps_transactions_under_amsterdam_is_refused_unspent(launch):
+    testnet = launch(hardhat.SEPOLIA | {"transactionGasCap": 2**24})
+    key = testnet.key(10**19)
+    with pytest.raises(GameError, match="more than this RPC lets a transaction have"):
+        deploy(testnet.chain, key)
+    assert testnet.chain.nonce(key.address) == 0

@@ -1,0 +1,46 @@
+"""Hardhat's node, which has Amsterdam's gas prices and an OP Stack mode. Anvil has neither."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from offchain.chain.preflight import HISTORY
+from offchain.chain.rpc import Rpc
+from tools import ROOT
+
+FOLDER = ROOT / "tools" / "hardhat"
+
+# Without `transactionGasCap: false`, estimates under Amsterdam stop at 2^24 too.
+SEPOLIA = {"chainId": 11155111, "hardfork": "amsterdam", "transactionGasCap": False}
+HOODI = {"chainId": 560048, "hardfork": "osaka"}
+BASE_SEPOLIA = {"chainId": 84532, "chainType": "op", "transactionGasCap": 2**24}
+
+# Hardhat's own EIP-2935 contract only reverts. This makes one cold read, as the real one does,
+# and returns BLOCKHASH, so it serves the last 256 blocks.
+_HISTORY_STAND_IN = "0x5f3554505f35405f5260205ff3"
+# Its L1Block holds OP's two fee scalars eight bytes too high, which makes the L1 fee zero.
+_L1_BLOCK, _FEE_SCALARS = "0x4200000000000000000000000000000000000015", 5227 << 96 | 1014213 << 64
+
+
+@contextmanager
+def hardhat(network: dict[str, Any]) -> Iterator[str]:
+    """Yields the URL of a new node, which mines each transaction at once."""
+    node = next(FOLDER.glob("node22/node_modules/*/bin/node"), None)
+    if node is None:
+        raise FileNotFoundError("Hardhat is not installed. Run `make hardhat`.")
+    settings = {"blockGasLimit": 60_000_000, "allowBlocksWithSameTimestamp": True, **network}
+    command = [str(node), "serve.mjs", json.dumps(settings)]
+    with subprocess.Popen(command, cwd=FOLDER, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout is not None
+            url = next(line.strip() for line in process.stdout if line.startswith("http://"))
+            rpc = Rpc(url)
+            rpc("hardhat_setCode", HISTORY, _HISTORY_STAND_IN)
+            if network.get("chainType") == "op":
+                rpc("hardhat_setStorageAt", _L1_BLOCK, "0x3", f"0x{_FEE_SCALARS:064x}")
+            rpc("hardhat_mine", "0x2")
+            yield url
+        finally:
+            process.kill()
