@@ -1,6 +1,7 @@
 """A connected chain: sending transactions to it, each at most once."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
@@ -24,6 +25,7 @@ from offchain.files import locked
 LOCAL = "local"
 
 _POLLS_PER_LOOK_UP = 10
+_AMPLE, _BALANCE_LASTS = 10, 60  # Times a transaction's most, and seconds.
 # Refusals that no node of a pool would take back, and so prove that nothing was sent.
 _NEVER_ACCEPTED = re.compile(
     r"insufficient funds|enough funds|intrinsic gas|gas limit|invalid sender|oversized", re.I
@@ -59,6 +61,7 @@ class Chain(Node):
         self.with_ape = False  # Whether this is also Ape's active network.
         self.is_temporary = False  # Whether it ends when the connection does, with its home.
         self._checkpoint = checkpoint
+        self._in_hand: dict[str, tuple[int, float]] = {}  # At least that many wei, until then.
 
     @cached_property
     def key(self) -> str:
@@ -137,7 +140,11 @@ class Chain(Node):
         return self.sign_raw(signer, call.to, call.data, str(call), nonce, gas, fees)
 
     def require_funds(self, address: str, wei: int) -> None:
-        balance = self.balance(address)
+        """On a public chain, a balance that is ample for a run of transactions is read once."""
+        balance, until = self._in_hand.get(address, (0, 0.0))
+        if self.is_dev or balance < _AMPLE * wei or time.monotonic() > until:
+            balance, until = self.balance(address), time.monotonic() + _BALANCE_LASTS
+        self._in_hand[address] = (balance - wei, until)
         if balance < wei:
             how = " with `memebeasts balance --fund`" if self.is_dev else ""
             raise GameError(

@@ -68,13 +68,14 @@ class Forwarding:
         """With the forwarder's own work. A player's first request gives their nonce a slot."""
         return request.total_gas + (self._chain.gas.slot if request.nonce == 0 else 0)
 
-    def prepare(self, sender: str, call: Call) -> ForwardRequest:
+    def prepare(self, sender: str, call: Call, nonce: int | None = None) -> ForwardRequest:
         """An unsigned request. Raises `RefusedError` if the call would revert."""
         gas = self._chain.estimate(self.contract.address, _on_behalf(sender, call))
         deadline = self._chain.now() + LIFETIME_SECONDS
         # The margin covers what others change first, such as a neighbour arriving on the map.
         gas = gas * 6 // 5 + 2 * self._chain.gas.slot
-        return ForwardRequest(sender, str(call.to), gas, self.nonce(sender), deadline, call.data)
+        nonce = self.nonce(sender) if nonce is None else nonce
+        return ForwardRequest(sender, str(call.to), gas, nonce, deadline, call.data)
 
     def sign(self, signer: Signer, request: ForwardRequest) -> ForwardRequest:
         return replace(request, signature=sign_typed_data(signer, self.typed_data(request)))

@@ -1,7 +1,7 @@
 """The territory map: placing, the battle log, the leaderboard, nicknames and rounds."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -83,11 +83,16 @@ class Territory:
         self._client = client
         self.contract = client.contract("Territory")
 
-    def state(self) -> MapState:
-        fields, now, season, words, names = self._read_now("wholeMap")
+    def state(self, also_named: Sequence[str] = ()) -> MapState:
+        """With the nicknames of `also_named` too, for the same one request."""
+        reads = [self.contract.view("wholeMap")]
+        reads += [self.contract.view("nicknamesOf", list(also_named))] if also_named else []
+        chain = self._client.chain
+        (fields, now, season, words, names), *others = chain.multicall.read(reads, chain.next_block)
         current = round_from(fields)
         cards: dict[Cell, Card] = {}
-        nicknames = {}
+        named = zip(also_named, others[0] if others else (), strict=True)
+        nicknames = {player: name for player, name in named if name}
         for index, (word, name) in enumerate(zip(words, names, strict=True)):
             if word:
                 card = cards[_cell(index, current.terms.columns)] = self._client.unpack(word)
@@ -207,8 +212,7 @@ class Territory:
 
     def _read_now(self, function: str, *arguments: Any) -> Any:
         """For reads that depend on the time. An idle development chain's last block is old."""
-        block = "pending" if self._client.chain.is_dev else "latest"
-        return self.contract.read(function, *arguments, block=block)
+        return self.contract.read(function, *arguments, block=self._client.chain.next_block)
 
 
 def clean_nickname(text: str) -> str:

@@ -65,7 +65,7 @@ _CHAIN_OPTIONS = (
         "--deployment",
         metavar="FILE",
         type=click.Path(path_type=Path),
-        help="The record of the game to use.  [default: the one deployed from here]",
+        help="The record of the game to use.  [default: the one deployed or joined here]",
     ),
     shared_option("--yes", "-y", is_flag=True, help="Ask no questions."),
 )

@@ -122,6 +122,7 @@ def running_backend(client: Client, options: Options) -> Iterator[Backend]:
         if payer:
             sender = _sender(backend, payer, "sender", folder, stack)
             backend.relayer = Relayer(client, sender, options.budgets)
+            indexer.listeners.insert(0, backend.relayer.on_indexed)
             backend.keeper = Keeper(client, sender)
             backend.workers.append(backend.keeper.worker)
         if options.host:

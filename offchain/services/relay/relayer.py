@@ -1,6 +1,7 @@
 """Decides which signed requests to pay for. It only checks and queues; `Sender` sends."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -9,6 +10,7 @@ from offchain.chain.client import Client
 from offchain.chain.contract import Call
 from offchain.chain.forwarding import ForwardRequest
 from offchain.errors import GameError
+from offchain.services.index.store import Happening
 from offchain.services.relay.queue import Job
 from offchain.services.relay.sender import Sender
 from offchain.services.relay.sponsorship import (
@@ -24,6 +26,7 @@ from offchain.services.relay.sponsorship import (
 Reason = Literal["unsponsored", "forged", "replayed", "expired", "pending", "over_budget", "busy"]
 
 _EVERYBODY = "everybody"
+_REMEMBERED_NONCES = 10_000
 _THIS_MACHINE = ("127.0.0.1", "::1")
 
 
@@ -42,18 +45,33 @@ class Relayer:
         self._client = client
         self._chain = client.chain
         self._checked: tuple[str, set[ForwardRequest]] = ("", set())  # At the block of that hash.
+        self._nonces: dict[str, int] = {}
+        self._nonces_at = -1
         self._sender = sender
+        sender.on_finished.append(self._doubt_nonces)
         self._queue = sender.queue
         self._sponsored = sponsored_calls(client)
         self._hosts_calls = hosts_calls(client)
         self._test_accounts = well_known_addresses()
+
+    def on_indexed(self, block: int, happenings: Sequence[Happening] | None) -> None:
+        """Learns players' nonces from the forwarder's events, which spares a read for each move."""
+        if happenings is None or len(self._nonces) > _REMEMBERED_NONCES:
+            self._nonces = {}
+        for _, event in happenings or ():
+            if event.name == "ExecutedForwardRequest":
+                self._nonces[event["signer"]] = event["nonce"] + 1
+        self._nonces_at = block
 
     def prepare(self, sender: str, call: Call) -> ForwardRequest:
         """An unsigned request, which `submit` need not check again until the next block."""
         if self._chain.is_dev:
             return self.forwarding.prepare(sender, call)
         checked = self._checked_now()
-        request = self.forwarding.prepare(sender, call)
+        is_current = self._nonces_at >= self._chain.head().number
+        request = self.forwarding.prepare(
+            sender, call, self._nonces.get(sender) if is_current else None
+        )
         checked.add(request)
         return request
 
@@ -99,6 +117,11 @@ class Relayer:
     def spent_today(self) -> int:
         return self._queue.spent_today(_EVERYBODY)
 
+    def _doubt_nonces(self, jobs: Sequence[Job]) -> None:
+        for job in jobs:
+            if job.state == "failed":
+                self._nonces.pop(job.request.sender, None)
+
     def _checked_now(self) -> set[ForwardRequest]:
         if (block := self._chain.head().hash) != self._checked[0]:
             self._checked = (block, set())
@@ -126,6 +149,7 @@ class Relayer:
             raise RelayRefusedError("expired", "The request has expired. Sign a new one.")
         expected = self.forwarding.nonce(request.sender)
         if request.nonce != expected:
+            self._nonces.pop(request.sender, None)
             raise RelayRefusedError(
                 "replayed",
                 f"The request's nonce is {request.nonce}, not {expected}. Sign a new one.",

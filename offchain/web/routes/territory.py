@@ -11,6 +11,7 @@ from offchain.rules.elements import Element
 from offchain.rules.rounds import Phase, Round
 from offchain.rules.territory import Standing
 from offchain.services.index.queries import Paging
+from offchain.text import printable
 from offchain.web.backend import Backend
 from offchain.web.schemas import (
     Address,
@@ -101,19 +102,18 @@ def leaderboard(
 
 def _map_view(backend: Backend) -> MapView:
     territory = backend.client.territory
-    state = territory.state()
-    is_closed = state.phase == "closed"
-    standings = (
-        territory.leaderboard().standings if is_closed else territory_rules.standings(state.map)
-    )
-    latest = backend.queries.history("battles", Paging(_LATEST_BATTLES), round=state.round.number)
+    latest = backend.queries.history("battles", Paging(_LATEST_BATTLES))
     battles = [MoveView.of(move_from(event)) for event in latest.items]
-    players = [card.owner for card in state.map.cards.values()] + _fighters(battles)
+    state = territory.state(also_named=_fighters(battles))
+    standings, names = territory_rules.standings(state.map), state.nicknames
+    if state.phase == "closed":
+        board = territory.leaderboard()
+        standings, names = board.standings, names | board.nicknames
     return MapView(
         round=state.round,
         phase=state.phase,
         standings=standings,
-        nicknames=nicknames_of(backend, players + [line.player for line in standings]),
+        nicknames={address: printable(name) for address, name in names.items()},
         now=backend.client.chain.now(),
         anyone_may_repeat_at=state.round.anyone_may_repeat_at,
         season=state.season,
@@ -121,7 +121,7 @@ def _map_view(backend: Backend) -> MapView:
             CellView(**cell._asdict(), card=CardView.of(backend, card))
             for cell, card in state.map.cards.items()
         ],
-        battles=battles,
+        battles=[battle for battle in battles if battle.round == state.round.number],
     )
 
 
