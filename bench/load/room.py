@@ -96,7 +96,8 @@ async def open_box(room: Room, key: Any) -> list[int]:
     outcome = await room.act(key, {"type": "open_box"})
     assert outcome is not None
     for _ in range(120):
-        if json.loads(await room.get(f"/api/players/{key.address}"))["cards"]:
+        if json.loads(await room.get(f"/api/cards?owner={key.address}"))["items"]:
+            await room.get(f"/api/players/{key.address}")
             return list(outcome["requests"][0]["ids"])
         await asyncio.sleep(1)
     raise TimeoutError("The keeper did not reveal a box.")

@@ -23,6 +23,7 @@ LAG_PATIENCE = 30  # Seconds to keep asking for a block that is known to exist.
 # The head is asked for again when the next block is due, within these bounds in seconds.
 _SHORTEST_TRUST, _LONGEST_TRUST = 1.0, 12.0
 _TRIES_AT_A_BLOCK = 3
+_REMEMBERED_ANSWERS = 500
 _REMEMBERED_SECONDS = 300  # Long for a pool to lag, and short to wait if a test chain was reset.
 _BLOCK_ARGUMENT = {
     "eth_call": 1,
@@ -58,6 +59,7 @@ class SteadyRpc(Rpc):
         self._lock = threading.RLock()
         self._head: Header | None = None
         self._trusted_until = 0.0
+        self._answers: dict[str, Any] = {}  # To calls at this head, which many threads repeat.
         self._block_seconds: float | None = None  # The shortest seen so far.
         self._delay = 0.0  # How long after its timestamp a block tends to reach the RPC.
 
@@ -101,6 +103,7 @@ class SteadyRpc(Rpc):
     def _refresh(self) -> None:
         block = self._insisting(lambda: self._pool("eth_getBlockByNumber", "latest", False))
         head = Header.of(block)
+        self._answers = {}
         is_new = self._head is None or head.number > self._head.number
         self._adopt(head)
         block_seconds = self._block_seconds or 0
@@ -127,13 +130,19 @@ class SteadyRpc(Rpc):
             with self._lock:
                 if self.until_next_block() == 0:
                     self._refresh()
-                block = hex(self.seen)
+                pinned, answers = (*params[:at], hex(self.seen), *params[at + 1 :]), self._answers
+            question = json.dumps(pinned) if method == "eth_call" else ""
+            if question in answers:
+                return answers[question]
             try:
-                return self._pool(method, *params[:at], block, *params[at + 1 :])
+                answer = self._pool(method, *pinned)
             except RpcError as error:
                 if lacks_block(error):
                     self._trusted_until = 0  # The node may have dropped that block's state.
                 raise
+            if question and len(answers) < _REMEMBERED_ANSWERS:
+                answers[question] = answer
+            return answer
 
         return self._insisting(ask)
 
