@@ -3,7 +3,7 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/node_modules/.bin:$(PATH)
 SOLIDITY := "contracts/**/*.sol"
 
-.PHONY: setup build play demo test test-deep test-testnets hardhat bench bench-load lint check-built check-package \
+.PHONY: setup build release play demo test test-deep test-testnets hardhat bench bench-load lint check-built check-package \
 	slither mutate format lock
 
 setup: .venv/.installed node_modules/.installed
@@ -25,6 +25,9 @@ node_modules/.installed: package-lock.json
 build: setup
 	@$(BIN)/python -m tools.build
 	@npm run --silent build
+
+release: setup
+	@$(BIN)/python -m tools.release
 
 play: setup
 	@$(BIN)/memebeasts serve
@@ -60,6 +63,7 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	npx solhint --disc --noPoster --max-warnings 0 $(SOLIDITY)
 	npx prettier --check $(SOLIDITY)
 	npm run --silent lint
@@ -71,7 +75,7 @@ mutate: build
 	$(BIN)/python -m tools.mutate
 
 check-built: setup
-	$(BIN)/python -m tools.build --check
+	$(BIN)/python -m tools.release --check
 	npm run --silent build:check
 
 check-package: setup

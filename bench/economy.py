@@ -16,7 +16,7 @@ import psutil
 from rich.console import Console
 from rich.table import Column, Table
 
-from offchain.chain.catalog_file import default_catalog
+from offchain.config.catalog_file import default_catalog
 from offchain.rules.designs import numbered
 from offchain.services.simulator.dice import Dice
 from offchain.services.simulator.matches import Matches

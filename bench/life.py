@@ -7,15 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
 
-from bench.stage import entropy_of, pin_entropy, reveal_with
-from offchain.chain.accounts import Signer, dev_key
-from offchain.chain.artifacts import Artifact, artifact
 from offchain.chain.client import Client
-from offchain.chain.contract import Call, Contract
-from offchain.chain.forwarding import Forwarding
-from offchain.chain.node import Receipt
-from offchain.chain.packing import Request
-from offchain.chain.plan import plan
+from offchain.chain.evm.accounts import Signer, dev_key
+from offchain.chain.evm.artifacts import Artifact
+from offchain.chain.evm.contract import Call, Contract
+from offchain.chain.evm.node import Receipt
+from offchain.chain.game.forwarding import Forwarding
+from offchain.chain.game.packing import Request
+from offchain.chain.releases.checkout import artifact
 from offchain.errors import GameError
 from offchain.rules import draw, reveal, solver
 from offchain.rules.cards import Card
@@ -23,8 +22,18 @@ from offchain.rules.designs import TOP_LEVEL
 from offchain.rules.duel import Hand, Move
 from offchain.rules.ladder import Deal, player_moves
 from offchain.rules.territory import Result
-from tools.build import harness_folder
+from tools.build import harness_artifact
+from tools.staging.stage import entropy_of, pin_entropy, reveal_with
 
+_REDEPLOYED = {
+    "Cards",
+    "MysteryBox",
+    "BurnThree",
+    "SeasonCounter",
+    "BrofistCoin",
+    "Ladder",
+    "Territory",
+}
 OURS = "Cards"
 PEERS = {  # The contract of each.
     "OpenZeppelin": "OpenZeppelinPeer",
@@ -61,10 +70,9 @@ def _game_over(stage: Client, base: str) -> Iterator[Client]:
     try:
         known = stage.deployment
         addresses = dict(known.contracts)
-        steps = plan(known.deployer, known.settings, known.designs)
-        names = [step.name for step in steps]
+        steps = known.plan()
         # The art and the market take no part, so the stage's own stand in.
-        for step in [*steps[names.index("Cards") : names.index("Market")], steps[-1]]:
+        for step in (step for step in steps if step.contract in _REDEPLOYED):
             code = _artifact_of(base) if step.contract == "Cards" else artifact(step.contract)
             arguments = step.arguments(addresses)
             if step.function:
@@ -81,7 +89,7 @@ def _game_over(stage: Client, base: str) -> Iterator[Client]:
 def _artifact_of(base: str) -> Artifact:
     if base == OURS:
         return artifact("Cards")
-    return Artifact.from_file(harness_folder() / f"{PEERS[base]}.json")
+    return harness_artifact(PEERS[base])
 
 
 class _Player:

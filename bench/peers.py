@@ -5,8 +5,8 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from bench.life import OURS, PEERS, Life, live
-from bench.stage import staged_game
 from offchain.errors import GameError
+from tools.staging.stage import staged_game
 
 TARGET = 0.95  # Of the best peer's total.
 

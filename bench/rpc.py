@@ -17,12 +17,12 @@ from eth_account import Account
 
 from bench.load.room import Room, open_box, play, watch
 from bench.load.server import report, server
-from offchain.chain.anvil import temporary_anvil
-from offchain.chain.chain import Chain
 from offchain.chain.client import Client
-from offchain.chain.deploy import deploy
-from offchain.chain.rpc import Rpc
-from offchain.chain.settings import PRESETS
+from offchain.chain.deployment.run import deploy
+from offchain.chain.dev.anvil import temporary_anvil
+from offchain.chain.evm.chain import Chain
+from offchain.chain.evm.rpc import Rpc
+from offchain.config.settings import PRESETS
 from tools.rehearsal.crowd import add_sellers
 from tools.rehearsal.keys import store_keyfile
 from tools.rehearsal.proxy import Proxy, proxied

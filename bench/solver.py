@@ -8,7 +8,7 @@ import click
 from rich.console import Console
 from rich.table import Column, Table
 
-from offchain.chain.catalog_file import default_catalog
+from offchain.config.catalog_file import default_catalog
 from offchain.rules import ladder, solver
 from offchain.rules.designs import numbered
 

@@ -9,7 +9,7 @@ from statistics import median
 
 import click
 
-from offchain.chain.catalog_file import default_catalog, write_catalog
+from offchain.config.catalog_file import default_catalog, write_catalog
 from offchain.rules.duel import Game
 from offchain.services.duel_file import write_duels
 

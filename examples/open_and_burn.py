@@ -4,7 +4,7 @@ Run `memebeasts deploy` first, then `python examples/open_and_burn.py`.
 """
 
 from offchain.chain import connect
-from offchain.chain.spares import gather_triple
+from offchain.chain.dev.triples import gather_triple
 
 with connect() as client:
     account = client.account("TEST::1")

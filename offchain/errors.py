@@ -7,3 +7,7 @@ class GameError(Exception):
 
 class InconclusiveError(GameError):
     """The node or the clock got in the way, and the game itself has refused nothing."""
+
+
+class MissingFeatureError(GameError):
+    """The game's contracts do not have what was asked for."""

@@ -6,17 +6,17 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from offchain.chain.accounts import dev_account
-from offchain.chain.chain import Chain
 from offchain.chain.client import Client
-from offchain.chain.contract import Call, Contract
-from offchain.chain.deploy import deploy
-from offchain.chain.record import joined_path, record_path
-from offchain.chain.rpc import Rpc
-from offchain.chain.settings import Settings
-from tests.support.chain import harness_artifact, rewinding
+from offchain.chain.deployment.record import joined_path, record_path
+from offchain.chain.deployment.run import deploy
+from offchain.chain.evm.accounts import dev_account
+from offchain.chain.evm.chain import Chain
+from offchain.chain.evm.contract import Call, Contract
+from offchain.chain.evm.rpc import Rpc
+from offchain.config.settings import Settings
+from tests.support.chain import rewinding
 from tests.support.commands import Commands
-from tools.build import build
+from tools.build import build, harness_artifact
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from offchain.chain.client import Client
-from offchain.chain.deploy import deploy
+from offchain.chain.deployment.run import deploy
 from offchain.chain.network import open_chain
 from tools import ROOT
 

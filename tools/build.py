@@ -1,19 +1,25 @@
-"""Compiles the contracts into the data that the package and the tests load.
+"""Compiles the contracts into `.build/`, where the package and the tests find them.
 
 Ape does not recompile a contract when a file that it imports changes, so each artifact records a
-hash of its source and of everything that it imports, and is rebuilt when that hash differs.
+hash of its source and of everything that it imports, and is rebuilt when that hash differs. A
+contract whose sources are those of the newest release is copied from it.
 """
 
 import hashlib
 import json
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from offchain.chain.sources import COMPILER_OVERRIDES
+from offchain.chain.deployment.sources import COMPILER_OVERRIDES
+from offchain.chain.evm.artifacts import Artifact
+from offchain.chain.game.feature import declared
+from offchain.chain.releases import checkout, shipped
+from offchain.chain.releases.checkout import SHIPPED_STAMP, Stamp, game_folder
 from offchain.files import locked, write_atomically
 from tools import ROOT
 
@@ -21,61 +27,75 @@ _CONTRACT = re.compile(r"^contract\s+(\w+)", re.MULTILINE)
 _LOCAL_IMPORT = re.compile(r'^(?:import|\})[^;"]*"(\.[^"]+)";', re.MULTILINE)
 
 
-def package_folder(root: Path = ROOT) -> Path:
-    return root / "offchain" / "chain" / "compiled"
-
-
 def harness_folder(root: Path = ROOT) -> Path:
+    """Every contract that no feature names: the tests' own, and a user's."""
     return root / ".build" / "harnesses"
+
+
+def harness_artifact(name: str) -> Artifact:
+    built = Artifact.from_file(harness_folder() / f"{name}.json")
+    return (checkout.compiled() or shipped.newest()).companion(built)
 
 
 def build(root: Path = ROOT, *, everything: bool = False) -> list[Path]:
     """Brings the artifacts up to date, and returns those that changed or went."""
     with locked(root / ".build" / "build.lock"):
         sources = _artifact_sources(root)
-        present = {*package_folder(root).glob("*.json"), *harness_folder(root).glob("*.json")}
+        present = {*game_folder(root).glob("*.json"), *harness_folder(root).glob("*.json")}
         changed = sorted(present - sources.keys())
         for orphan in changed:
             orphan.unlink()
 
-        stale = {
-            target: source
-            for target, source in sources.items()
-            if everything or _recorded_hash(target) != _source_hash(source, root)
-        }
-        compiled = _compile(root, set(stale.values())) if stale else {}
-        for target, source in stale.items():
-            text = _artifact_text(compiled[target.stem], _source_hash(source, root))
-            if not target.exists() or target.read_text() != text:
-                write_atomically(target, text.encode(), mode=0o644)
+        stamps = {target: _stamp_of([source], root) for target, source in sources.items()}
+        stale = [t for t in sources if everything or _recorded_hash(t) != _hash_of(stamps[t])]
+        released = {} if everything else _released(stale, stamps)
+        missing = {sources[target] for target in stale if target not in released}
+        compiled = _compile(root, missing) if missing else {}
+        for target in stale:
+            built = released.get(target) or compiled[target.stem]
+            text = artifact_text(built.as_json() | {"source_hash": _hash_of(stamps[target])})
+            if not target.exists() or target.read_bytes() != text:
+                write_atomically(target, text, mode=0o644)
                 changed.append(target)
+
+        game = [source for target, source in sources.items() if target.parent == game_folder(root)]
+        write_atomically(
+            game_folder(root) / "stamp", artifact_text(_stamp_of(game, root).model_dump())
+        )
+        checkout.compiled.cache_clear()
         return changed
 
 
+def artifact_text(content: dict[str, Any]) -> bytes:
+    return f"{json.dumps(content, indent=1, sort_keys=True)}\n".encode()
+
+
 def _artifact_sources(root: Path) -> dict[Path, Path]:
+    game = {name for feature in declared() for name in (*feature.contracts, *feature.lent)}
     sources = {}
     for source in sorted((root / "contracts").rglob("*.sol")):
-        folders = source.relative_to(root).parts
-        if ".cache" not in folders:
-            folder = harness_folder(root) if "testing" in folders else package_folder(root)
+        if ".cache" not in source.relative_to(root).parts:
             for name in _CONTRACT.findall(source.read_text()):
+                folder = game_folder(root) if name in game else harness_folder(root)
                 sources[folder / f"{name}.json"] = source
     return sources
 
 
-def _source_hash(source: Path, root: Path) -> str:
+def _stamp_of(sources: Iterable[Path], root: Path) -> Stamp:
+    """Of those files, and of the project's files that they import."""
     seen: set[Path] = set()
-    waiting = [source.resolve()]
+    waiting = [source.resolve() for source in sources]
     while waiting:
         path = waiting.pop()
         if path not in seen and path.exists():
             seen.add(path)
             imports = _LOCAL_IMPORT.findall(path.read_text())
             waiting += [(path.parent / name).resolve() for name in imports]
-    digest = hashlib.sha256((root / "ape-config.yaml").read_bytes())
-    for path in sorted(seen):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+    return Stamp.of(root, (path.relative_to(root.resolve()).as_posix() for path in seen))
+
+
+def _hash_of(stamp: Stamp) -> str:
+    return hashlib.sha256(stamp.model_dump_json().encode()).hexdigest()
 
 
 def _recorded_hash(target: Path) -> str | None:
@@ -85,7 +105,18 @@ def _recorded_hash(target: Path) -> str | None:
         return None
 
 
-def _compile(root: Path, sources: set[Path]) -> dict[str, Any]:
+def _released(targets: Iterable[Path], stamps: dict[Path, Stamp]) -> dict[Path, Artifact]:
+    known, folder = Stamp.read(SHIPPED_STAMP), shipped.folder_of(shipped.numbers()[-1]) / "compiled"
+    return {
+        target: Artifact.from_file(folder / target.name)
+        for target in targets
+        if known and (folder / target.name).exists()
+        if stamps[target].settings == known.settings
+        if stamps[target].files.items() <= known.files.items()
+    }
+
+
+def _compile(root: Path, sources: set[Path]) -> dict[str, Artifact]:
     from ape import Project, compilers
     from ape.logging import LogLevel, logger
 
@@ -96,36 +127,33 @@ def _compile(root: Path, sources: set[Path]) -> dict[str, Any]:
         contracts = compilers.compile(
             sorted(sources), project=Project(root), settings={"solidity": COMPILER_OVERRIDES}
         )
-        return {str(contract.name): contract for contract in contracts}
+        return {str(contract.name): _artifact_of(contract) for contract in contracts}
 
 
-def _artifact_text(contract: Any, source_hash: str) -> str:
+def _artifact_of(contract: Any) -> Artifact:
     notices = contract.userdoc.get("errors", {})
-    artifact = {
-        "name": contract.name,
-        "source": contract.source_id,
-        "source_hash": source_hash,
-        "abi": [item.model_dump(mode="json", by_alias=True) for item in contract.abi],
-        "notices": {signature: docs[0]["notice"] for signature, docs in notices.items()},
-        "bytecode": contract.deployment_bytecode.bytecode,
-        "runtime": contract.runtime_bytecode.bytecode,
-    }
-    return json.dumps(artifact, indent=1, sort_keys=True) + "\n"
+    return Artifact.from_json(
+        {
+            "name": contract.name,
+            "source": contract.source_id,
+            "abi": [item.model_dump(mode="json", by_alias=True) for item in contract.abi],
+            "notices": {signature: docs[0]["notice"] for signature, docs in notices.items()},
+            "bytecode": contract.deployment_bytecode.bytecode,
+            "runtime": contract.runtime_bytecode.bytecode,
+        }
+    )
 
 
 @click.command()
-@click.option("--check", is_flag=True, help="Compile everything; fail if package data changes.")
-def main(check: bool) -> None:
+@click.option("--everything", is_flag=True, help="Compile every contract, changed or not.")
+def main(everything: bool) -> None:
     """Compile the contracts that changed."""
     from ape.exceptions import CompilerError
 
     try:
-        changed = build(everything=check)
+        build(everything=everything)
     except CompilerError as error:
         sys.exit(str(error))
-    stale = [path.name for path in changed if path.parent == package_folder()]
-    if check and stale:
-        sys.exit(f"The compiled package data was stale. Commit the rebuilt {', '.join(stale)}.")
 
 
 if __name__ == "__main__":

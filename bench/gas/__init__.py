@@ -1,7 +1,7 @@
 """Gas from receipts, held in committed snapshots.
 
 Each module here with a function `measure() -> list[Figure]` is a feature. It must give the same
-figures in every run: see `bench.stage`.
+figures in every run: see `tools.staging.stage`.
 """
 
 import json

@@ -1,19 +1,16 @@
 """What a marketplace's node spends on `tokenURI`, for an ordinary card and for the dearest."""
 
-from dataclasses import replace
 from itertools import product
 
-from eth_abi.abi import encode
-
 from bench.gas.figure import Figure, gas_of
-from bench.stage import entropy_of, reveal_with, staged_game
-from offchain.chain.art import card_word
-from offchain.chain.catalog_file import default_catalog
 from offchain.chain.client import Client
-from offchain.chain.contract import Call
+from offchain.chain.game.art import card_word
+from offchain.config.catalog_file import default_catalog
 from offchain.rules.cards import Card
 from offchain.rules.designs import EMBLEMS, MAX_FLAVOUR_BYTES, MAX_TITLE_BYTES, number
 from offchain.rules.elements import ELEMENTS
+from tools.staging.shortcuts import add_raw
+from tools.staging.stage import entropy_of, reveal_with, staged_game
 
 TARGET = 3_000_000
 
@@ -36,13 +33,6 @@ def measure() -> list[Figure]:
         Figure("tokenURI, dearest text, finish and creature", dearest, TARGET),
         Figure("contractURI", collection, TARGET),
     ]
-
-
-def add_raw(game: Client, designs: list[tuple[object, ...]]) -> Call:
-    """`Catalog.add` with bytes for title and flavour, which need not be UTF-8."""
-    call = game.contract("Catalog").call("add", [])
-    arguments = encode(["(bytes,uint8,uint8,uint8[4],uint24,uint8,bytes)[]"], [designs])
-    return replace(call, data=call.data[:4] + arguments)
 
 
 def _dearest_rendering(game: Client) -> int:

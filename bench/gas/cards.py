@@ -3,11 +3,11 @@
 from statistics import mean
 
 from bench.gas.figure import Figure, gas_of
-from bench.stage import entropy_giving, entropy_of, reveal_with, staged_game
-from offchain.chain.accounts import Signer, dev_key
 from offchain.chain.client import Client
-from offchain.chain.settings import Settings
+from offchain.chain.evm.accounts import Signer, dev_key
+from offchain.config.settings import Settings
 from offchain.rules.reveal import level_pool
+from tools.staging.stage import entropy_giving, entropy_of, reveal_with, staged_game
 
 _SEEDS = 12
 _FIRST_PLAYER = 100  # Well past the accounts that deploy and hold anything.

@@ -1,12 +1,12 @@
 """A game on drand: the one verification that a round needs, and the boxes that share it."""
 
-from bench.beacon_key import beacon_of, sign
 from bench.gas.figure import Figure, gas_of
-from bench.stage import GENESIS_TIME, staged_game
-from offchain.chain.accounts import dev_key
 from offchain.chain.client import Client
-from offchain.chain.drand import words_of
-from offchain.chain.settings import Settings
+from offchain.chain.evm.accounts import dev_key
+from offchain.chain.game.drand import words_of
+from offchain.config.settings import Settings
+from tools.staging.beacon_key import beacon_of, sign
+from tools.staging.stage import GENESIS_TIME, staged_game
 
 _SHARERS = 10
 _FIRST_PLAYER = 100

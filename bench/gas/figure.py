@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from offchain.chain.node import Receipt
+from offchain.chain.evm.node import Receipt
 
 
 @dataclass(frozen=True)

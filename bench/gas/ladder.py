@@ -4,16 +4,16 @@ from itertools import count
 from random import Random
 from statistics import mean
 
-from bench.games import deal_of, play_randomly, random_card, random_hand, replay_in_evm
 from bench.gas.figure import Figure, gas_of
-from bench.stage import entropy_of, pin_entropy, reveal_with, staged_game
-from offchain.chain.accounts import Signer, dev_key
 from offchain.chain.client import Client
-from offchain.chain.ladder import Ladder, OpenDeal
+from offchain.chain.evm.accounts import Signer, dev_key
+from offchain.chain.game.ladder import Ladder, OpenDeal
 from offchain.rules import solver
 from offchain.rules.designs import TOP_LEVEL
 from offchain.rules.duel import Game, Move
 from offchain.rules.ladder import FIRST_MOVER_BIT, OPPONENT, PLAYER, Deal, player_moves
+from tools.staging.games import deal_of, play_randomly, random_card, random_hand, replay_in_evm
+from tools.staging.stage import entropy_of, pin_entropy, reveal_with, staged_game
 
 _GAMES = 50
 _FIRST_PLAYER = 100

@@ -7,13 +7,14 @@ the buyer has never signed a permit. The one-time approval is a figure of its ow
 from itertools import count
 
 from bench.gas.figure import Figure, gas_of
-from bench.stage import entropy_of, reveal_with, staged_game
-from offchain.chain.accounts import Signer, dev_key
 from offchain.chain.client import Client
-from offchain.chain.coin import COIN
-from offchain.chain.deals import Proposal
+from offchain.chain.evm.accounts import Signer, dev_key
+from offchain.chain.game.coin import COIN
+from offchain.chain.game.orders import Proposal
 from offchain.rules.cards import Card
 from offchain.rules.market import Want
+from tools.staging.shortcuts import mint_coin
+from tools.staging.stage import entropy_of, reveal_with, staged_game
 
 _PRICE = 25 * COIN // 2
 _DAY = 86_400
@@ -31,20 +32,6 @@ def measure() -> list[Figure]:
             Figure("trade, five for five", table.trade(5)),
             Figure("approving the market, once a player", table.approve(*table.player())),
         ]
-
-
-def mint_coin(game: Client, to: str, amount: int) -> None:
-    """Mints as the Ladder would for a win, on anvil."""
-    coin, rpc = game.coin.contract, game.chain.rpc
-    minter = coin.read("ladder")
-    game.chain.fund(minter)
-    rpc("anvil_impersonateAccount", minter)
-    try:
-        sent = rpc("eth_sendTransaction", coin.call("mint", to, amount).as_request(minter))
-        if not game.chain.wait_for_receipt(sent).succeeded:
-            raise RuntimeError("the mint failed")
-    finally:
-        rpc("anvil_stopImpersonatingAccount", minter)
 
 
 class _Table:

@@ -1,7 +1,7 @@
 """The bytes of deployed code in every contract that the package ships."""
 
 from bench.gas.figure import Figure
-from offchain.chain.artifacts import all_artifacts
+from offchain.chain.releases.checkout import all_artifacts
 
 MAX_CODE_BYTES = 24_576  # EIP-170
 

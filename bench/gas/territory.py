@@ -7,13 +7,13 @@ two reads to find.
 from itertools import count
 
 from bench.gas.figure import Figure, gas_of
-from bench.stage import entropy_giving, reveal_with, staged_game
-from offchain.chain.accounts import Signer, dev_key
 from offchain.chain.client import Client
-from offchain.chain.settings import Settings
+from offchain.chain.evm.accounts import Signer, dev_key
+from offchain.config.settings import Settings
 from offchain.errors import GameError
 from offchain.rules.reveal import level_pool
 from offchain.rules.territory import Result
+from tools.staging.stage import entropy_giving, reveal_with, staged_game
 
 _FIRST_PLAYER = 100
 _AROUND = ((3, 1), (4, 2), (3, 3), (2, 2))  # The neighbours of column 3, row 2.

@@ -12,17 +12,16 @@ import aiohttp
 import psutil
 
 from bench.load.server import percentile, report, server
-from offchain.chain import abi
-from offchain.chain.anvil import temporary_anvil
-from offchain.chain.artifacts import Artifact
-from offchain.chain.chain import Chain
 from offchain.chain.client import Client
-from offchain.chain.contract import Call, Contract
-from offchain.chain.deploy import deploy
-from offchain.chain.rpc import Rpc
+from offchain.chain.deployment.run import deploy
+from offchain.chain.dev.anvil import temporary_anvil
+from offchain.chain.evm import abi
+from offchain.chain.evm.chain import Chain
+from offchain.chain.evm.contract import Call, Contract
+from offchain.chain.evm.rpc import Rpc
 from offchain.services.index.indexer import Indexer
 from offchain.services.index.tables import open_database
-from tools.build import harness_folder
+from tools.build import harness_artifact
 
 _FIRST_PLAYER = 2**100
 _BOXES_PER_TRANSACTION = 100
@@ -62,7 +61,7 @@ async def measure_collection(home: Path, cards: int) -> list[str]:
 def _mint_up_to(game: Client, cards: int) -> int:
     """Each box goes to a player of its own. Returns how many boxes there are."""
     collection, box = game.contract("Cards"), game.contract("MysteryBox")
-    crowd = Contract(Artifact.from_file(harness_folder() / "Crowd.json"), box.address, box.rpc)
+    crowd = Contract(harness_artifact("Crowd"), box.address, box.rpc)
     game.chain.rpc("anvil_setCode", box.address, f"0x{crowd.artifact.runtime.hex()}")
     boxes = -(-cards // 7)
     for done in range(collection.read("requestCount"), boxes, _BOXES_PER_TRANSACTION):

@@ -16,8 +16,8 @@ import aiohttp
 from eth_account import Account
 
 from bench.load.server import percentile, report, server
-from offchain.chain.accounts import sign_typed_data
 from offchain.chain.client import Client
+from offchain.chain.evm.accounts import sign_typed_data
 from offchain.chain.network import open_chain
 
 _MOVE_SECONDS = 5

@@ -13,15 +13,18 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def connect(network: str | None = None, deployment: Path | str | None = None) -> Iterator["Client"]:
+def connect(
+    network: str | None = None, deployment: Path | str | None = None, *, trust: bool = False
+) -> Iterator["Client"]:
     """Joins the game that `memebeasts deploy` recorded, and makes its chain Ape's active one.
 
     `network` is an Ape network choice or an RPC URL. The default is the local chain.
     `deployment` is a record that somebody shared. It is checked against the chain first.
+    `trust` accepts such a game even if its code is not a known release.
     """
     from offchain.chain.client import Client
-    from offchain.chain.joining import deployment_to_join
+    from offchain.chain.deployment.joining import deployment_to_join
     from offchain.chain.network import open_chain
 
     with open_chain(network) as chain:
-        yield Client(chain, deployment_to_join(chain, deployment))
+        yield Client(chain, deployment_to_join(chain, deployment, trust=trust))

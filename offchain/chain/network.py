@@ -1,37 +1,21 @@
-"""From a `--network` choice to a connected chain, with Ape attached to it if that is wanted."""
+"""Connecting to the chain that `--network` names, or to the lasting local one."""
 
-import logging
-import os
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from offchain.chain.anvil import temporary_anvil
-from offchain.chain.chain import LOCAL, Chain
-from offchain.chain.home import home
-from offchain.chain.known_chains import HOODI
-from offchain.chain.local_node import LocalNode
-from offchain.chain.rpc import Rpc, redact, without_secrets
-from offchain.chain.steady import across_runs
-from offchain.errors import GameError
+from offchain.chain.dev.local_node import LocalNode
+from offchain.chain.dev.throwaway import throwaway_chain
+from offchain.chain.evm.chain import LOCAL, Chain
+from offchain.chain.evm.networks import URL_VARIABLE, ape_on, require_chain, resolve
+from offchain.chain.evm.rpc import Rpc
+from offchain.chain.evm.steady import across_runs
+from offchain.config.home import home
 
-URL_VARIABLE = "WEB3_PROVIDER_URI"  # Ape's own.
+__all__ = ["URL_VARIABLE", "open_chain", "throwaway_chain"]
 
-_CHOICE = re.compile(r"(?P<name>[\w-]{0,30}(:[\w-]{0,30}){0,2}?)(:?(?P<url>https?://.*))?", re.I)
 _FIRST_ANSWER_SECONDS = 10
-_APE_LOGGERS = ("ape", "web3.RequestManager", "web3.providers.HTTPProvider")
-
-
-@dataclass(frozen=True)
-class _Target:
-    choice: str  # For Ape.
-    url: str | None  # None if only a provider plugin knows it.
-    name: str = ""
-    chain_id: int | None = None  # What the name stands for.
 
 
 @contextmanager
@@ -43,127 +27,21 @@ def open_chain(network: str | None = None, *, with_ape: bool = True) -> Iterator
     """
     with ExitStack() as stack:
         node = LocalNode(home()) if network in (None, LOCAL) else None
-        target = _resolve(stack.enter_context(node.running()).url if node else str(network).strip())
+        target = resolve(stack.enter_context(node.running()).url if node else str(network).strip())
         url = target.url
         if url:
             # Before Ape, which would wait half an hour for a node that never answers.
-            _require_chain(Rpc(url, timeout=_FIRST_ANSWER_SECONDS).number("eth_chainId"), target)
+            require_chain(Rpc(url, timeout=_FIRST_ANSWER_SECONDS).number("eth_chainId"), target)
         is_temporary = False
         if with_ape or url is None:
-            url, is_temporary = stack.enter_context(_ape_on(target))
+            url, is_temporary = stack.enter_context(ape_on(target))
         folder = (
             Path(stack.enter_context(tempfile.TemporaryDirectory())) if is_temporary else home()
         )
         chain = Chain(Rpc(url), folder, checkpoint=node.checkpoint if node else None)
-        _require_chain(chain.chain_id, target)
+        require_chain(chain.chain_id, target)
         chain.with_ape = with_ape or target.url is None
         chain.is_temporary = is_temporary
         if chain.steady:
             stack.enter_context(across_runs(chain.steady, folder / "seen" / f"{chain.key}.json"))
         yield chain
-
-
-@contextmanager
-def throwaway_chain(*anvil_flags: str) -> Iterator[Chain]:
-    """A new anvil with a home folder of its own. Both are gone afterwards."""
-    with temporary_anvil(*anvil_flags) as anvil, tempfile.TemporaryDirectory() as folder:
-        yield Chain(Rpc(anvil.url), Path(folder))
-
-
-def _resolve(network: str) -> _Target:
-    """Ape also takes a URL in a choice's last place, as in `ethereum:sepolia:https://...`."""
-    match = _CHOICE.fullmatch(network)
-    if match is None or not network:
-        # It may hold a token, so it is not repeated.
-        raise GameError(
-            "--network is not an http:// or https:// RPC URL, nor a choice in `ape networks list`."
-        )
-    name, url = match["name"], match["url"]
-    if not name:
-        return _Target(network, url)
-
-    from ape import networks
-
-    if name.lower() in (HOODI.choice, f"{HOODI.choice}:node"):
-        # Ape has no such network, and takes its URL as that of a nameless one.
-        url = url or _configured_url(networks.config_manager.get_config("node"), HOODI.choice)
-        return _Target(url, url, name, HOODI.id)
-    with _ape_errors(name, url):
-        provider = networks.get_provider_from_choice(network)
-        named = provider.network
-        chain_id = None if named.is_dev or named.is_adhoc else named.chain_id
-    if url is None and provider.name == "node" and not named.is_dev:
-        url = _configured_url(provider.settings, named.choice)
-        network = f"{named.choice}:{url}"
-    return _Target(network, url, name, chain_id)
-
-
-def _configured_url(settings: Any, choice: str) -> str:
-    """Left to itself, Ape would pick a stranger's public RPC at random, on each run."""
-    ecosystem, network = choice.split(":")
-    own = (settings.get(ecosystem) or {}).get(network) or {}
-    found = [where.get(key) for where in (own, settings) for key in ("http_uri", "uri")]
-    for url in (*found, os.environ.get(URL_VARIABLE)):
-        if str(url).startswith(("http://", "https://")):
-            return str(url).strip()
-    raise GameError(
-        f"{choice} has no RPC URL. Give one as --network {choice}:https://..., "
-        f"in {URL_VARIABLE}, or under `node` in ape-config.yaml."
-    )
-
-
-def _require_chain(chain_id: int, target: _Target) -> None:
-    if target.chain_id not in (None, chain_id):
-        raise GameError(
-            f"{target.name} is chain {target.chain_id}, but its RPC serves chain {chain_id}. "
-            "Check the URL."
-        )
-
-
-@contextmanager
-def _ape_on(target: _Target) -> Iterator[tuple[str, bool]]:
-    """Makes the network Ape's active one. Yields its RPC URL, and whether Ape has started it."""
-    from ape import networks
-    from ape.logging import LogLevel, logger
-
-    running = getattr(networks.active_provider, "process", None)
-    with ExitStack() as stack:
-        # Ape logs to stdout, and a plugin's URL is not known yet, so it cannot be hidden.
-        with logger.at_level(LogLevel.ERROR), _ape_errors(target.name, target.url):
-            provider = stack.enter_context(networks.parse_network_choice(target.choice))
-        url = target.url or provider.http_uri
-        if url is None:
-            raise GameError(f"{target.name} has no RPC URL. Leave out --network for a local anvil.")
-        stack.enter_context(_hidden_from_logs(url))
-        yield url, getattr(provider, "process", None) not in (None, running)
-
-
-@contextmanager
-def _ape_errors(name: str, url: str | None) -> Iterator[None]:
-    from ape.exceptions import ApeException
-    from web3.exceptions import Web3Exception
-
-    try:
-        yield
-    except (ApeException, Web3Exception, OSError) as error:
-        text = " ".join(str(error).split())
-        cause = type(error).__name__ if "/" in text else without_secrets(text, url or "")
-        raise GameError(
-            f"Ape cannot use {name or redact(url or '')} ({cause}). "
-            "Give an RPC URL, or a choice from `ape networks list`."
-        ) from None
-
-
-@contextmanager
-def _hidden_from_logs(url: str) -> Iterator[None]:
-    """Ape hides a URL's path in some of its messages, and its query in none."""
-
-    def hide(record: logging.LogRecord) -> bool:
-        record.msg, record.args = without_secrets(record.getMessage(), url), None
-        return True
-
-    with ExitStack() as stack:
-        for log in map(logging.getLogger, _APE_LOGGERS):
-            log.addFilter(hide)
-            stack.callback(log.removeFilter, hide)
-        yield

@@ -67,6 +67,9 @@ _CHAIN_OPTIONS = (
         type=click.Path(path_type=Path),
         help="The record of the game to use.  [default: the one deployed or joined here]",
     ),
+    shared_option(
+        "--trust", is_flag=True, help="Join that game though its code is no known release."
+    ),
     shared_option("--yes", "-y", is_flag=True, help="Ask no questions."),
 )
 

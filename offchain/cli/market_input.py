@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from offchain.chain.coin import parse_amount
+from offchain.chain.game.coin import parse_amount
 from offchain.cli.session import Session
 from offchain.errors import GameError
 from offchain.text import printable
@@ -75,7 +75,7 @@ def numbers_option(*names: str, metavar: str, help: str) -> Callable[[_Item], _I
 
 def expiry(session: Session, typed: str | None) -> int | None:
     """The chain's time at which a deal ends, or None for never."""
-    from offchain.chain.settings import seconds_in
+    from offchain.config.settings import seconds_in
 
     if typed is None or typed.strip().lower() == "never":
         return None

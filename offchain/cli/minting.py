@@ -10,7 +10,7 @@ from offchain.rules.cards import Card
 from offchain.text import plural
 
 if TYPE_CHECKING:
-    from offchain.chain.packing import Request
+    from offchain.chain.game.packing import Request
 
 
 def unfinished(session: Session) -> list["Request"]:
@@ -48,6 +48,6 @@ def suggest_burns(session: Session, cards: Sequence[Card]) -> None:
 
 
 def _without_token(network: str) -> str:
-    from offchain.chain.rpc import redact
+    from offchain.chain.evm.rpc import redact
 
     return network if "://" not in network or redact(network) == network.rstrip("/") else "RPC_URL"

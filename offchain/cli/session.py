@@ -13,9 +13,9 @@ from offchain.errors import GameError
 from offchain.text import printable
 
 if TYPE_CHECKING:
-    from offchain.chain.accounts import Signer
-    from offchain.chain.chain import Chain
     from offchain.chain.client import Client
+    from offchain.chain.evm.accounts import Signer
+    from offchain.chain.evm.chain import Chain
 
 
 class Session:
@@ -26,6 +26,7 @@ class Session:
         self.json = bool(options.get("json"))
         self.yes = bool(options.get("yes"))
         self.deployment_file: Path | None = options.get("deployment")
+        self.trust = bool(options.get("trust"))
         self.stack = stack
         self._connected: Chain | None = None
         # Markup is off, so that no title or nickname can be read as a style. Use rich's `Text`.
@@ -46,14 +47,16 @@ class Session:
     @cached_property
     def client(self) -> "Client":
         from offchain.chain.client import Client
-        from offchain.chain.joining import deployment_to_join
+        from offchain.chain.deployment.joining import deployment_to_join
 
-        return Client(self.chain, deployment_to_join(self.chain, self.deployment_file))
+        return Client(
+            self.chain, deployment_to_join(self.chain, self.deployment_file, trust=self.trust)
+        )
 
     @cached_property
     def account(self) -> "Signer":
         """The account that signs. With --yes it is unlocked here, and then asks nothing."""
-        from offchain.chain.accounts import sign_without_asking
+        from offchain.chain.evm.accounts import sign_without_asking
 
         account = self.chain.account(self.options.get("account"))
         if self.yes:

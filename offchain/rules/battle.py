@@ -29,7 +29,7 @@ class Fighter:
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class BattleTerms:
     """What the host sets for a round."""
 
     advantage: float = 1.5
@@ -44,7 +44,8 @@ class Terms:
             raise InvalidBattleError(f"The season bonus is 0 or more, not {self.season_bonus}.")
 
 
-STANDARD_TERMS = Terms()
+Terms = BattleTerms  # Its name in release 1.
+STANDARD_TERMS = BattleTerms()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ class Outcome:
 
 
 def resolve(
-    attacker: Fighter, defender: Fighter, season: Element, terms: Terms = STANDARD_TERMS
+    attacker: Fighter, defender: Fighter, season: Element, terms: BattleTerms = STANDARD_TERMS
 ) -> Outcome:
     _check_element(season)
     attacker_bonus = bonus(attacker.element, season, terms)
@@ -80,11 +81,11 @@ def resolve(
     )
 
 
-def bonus(element: Element, season: Element, terms: Terms) -> int:
+def bonus(element: Element, season: Element, terms: BattleTerms) -> int:
     return terms.season_bonus if element == season else 0
 
 
-def multiplier(attacker: Element, defender: Element, terms: Terms) -> float:
+def multiplier(attacker: Element, defender: Element, terms: BattleTerms) -> float:
     if attacker == defender:
         return 1.0
     return terms.advantage if beats(attacker, defender) else terms.disadvantage

@@ -36,8 +36,8 @@ class RoundTerms:
         _check("The season bonus", self.season_bonus, 0, MOST_BONUS)
 
     @property
-    def for_battle(self) -> battle.Terms:
-        return battle.Terms(self.advantage, self.disadvantage, self.season_bonus)
+    def for_battle(self) -> battle.BattleTerms:
+        return battle.BattleTerms(self.advantage, self.disadvantage, self.season_bonus)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from offchain.chain.art import TRAITS, Art
+from offchain.chain.game.art import TRAITS, Art
+from offchain.chain.game.catalog import Catalog
 from offchain.rules.cards import Card
 from offchain.rules.designs import EMBLEMS
 from offchain.rules.elements import ELEMENTS
@@ -41,7 +42,7 @@ def holder_sections(cards: Iterable[Card]) -> list[Section]:
 
 def sample_sections(art: Art) -> list[Section]:
     """Every species, finish, look and emblem, on cards that nobody owns."""
-    catalog = art.client.catalog()
+    catalog = art.client.api(Catalog).catalog()
     numbers = list(catalog)
     cards = [
         art.stand_in(numbers[n * 37 % len(numbers)], ELEMENTS[n // _SAMPLE_IDS], n % 9 + 1, n)

@@ -3,12 +3,12 @@
 import time
 from collections.abc import Iterable
 
-from offchain.chain.abi import ZERO_ADDRESS
 from offchain.chain.client import Client
-from offchain.chain.contract import Call
-from offchain.chain.refusals import RefusedError
-from offchain.chain.rpc import RpcError
-from offchain.chain.territory import round_from
+from offchain.chain.evm.abi import ZERO_ADDRESS
+from offchain.chain.evm.contract import Call
+from offchain.chain.evm.refusals import RefusedError
+from offchain.chain.evm.rpc import RpcError
+from offchain.chain.game.territory import round_from
 from offchain.errors import GameError
 from offchain.rules.rounds import Round
 from offchain.services.relay.sender import Sender
@@ -125,7 +125,7 @@ class Keeper:
     def _reveal(self, numbers: list[int]) -> None:
         while numbers:
             try:
-                return self._send(self._cards.call("revealMany", numbers))
+                return self._send(self._client.reveal_many_call(numbers))
             except RpcError:
                 if len(numbers) == 1:
                     raise

@@ -1,10 +1,12 @@
 """The application: routes, the page, metrics, and failures as one line of JSON."""
 
+from collections.abc import Callable
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CollectorRegistry, Gauge, ProcessCollector
@@ -12,14 +14,15 @@ from sqlalchemy.exc import SQLAlchemyError
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 
-from offchain.chain.refusals import RefusedError
-from offchain.chain.rpc import QuotaError, RpcError, UnreachableError
-from offchain.errors import GameError
+from offchain.chain.evm.refusals import RefusedError
+from offchain.chain.evm.rpc import QuotaError, RpcError, UnreachableError
+from offchain.chain.game.feature import Feature, declared
+from offchain.errors import GameError, MissingFeatureError
 from offchain.services.relay.relayer import RelayRefusedError
 from offchain.text import printable
 from offchain.web.backend import Backend
 from offchain.web.guards import Guards, problem
-from offchain.web.routes import cards, game, host, ladder, market, moves, players, territory
+from offchain.web.routes import game, moves
 from offchain.web.schemas import Problem
 
 STATIC = Path(__file__).parent / "static"
@@ -42,8 +45,13 @@ def create_app(backend: Backend) -> FastAPI:
         responses=problems,
     )
     app.state.backend, app.state.registry = backend, _metrics(backend)
-    for part in (game, cards, players, ladder, territory, market, moves, host):
+    for part in (game, moves):
         app.include_router(part.router)
+    for feature in declared():
+        for name in feature.routes:
+            lacks = feature not in backend.client.features
+            refusal = [Depends(_requiring(backend, feature))] if lacks else []
+            app.include_router(import_module(name).router, dependencies=refusal)
     app.mount("/", GZipMiddleware(StaticFiles(directory=STATIC, html=True)))
 
     for kind in (GameError, HTTPException, RequestValidationError, SQLAlchemyError):
@@ -53,12 +61,18 @@ def create_app(backend: Backend) -> FastAPI:
     return app
 
 
+def _requiring(backend: Backend, feature: Feature) -> Callable[[], None]:
+    return lambda: backend.client.require(feature)
+
+
 async def _explain(request: Request, error: Exception) -> Response:
     match error:
         case RelayRefusedError():
             return problem(_RELAY_STATUSES.get(error.reason, 409), error.reason, str(error))
         case RefusedError():
             return problem(409, error.name or "refused", printable(str(error)))
+        case MissingFeatureError():
+            return problem(404, "no_feature", printable(str(error)))
         case QuotaError():
             return problem(503, "quota", "The host's RPC plan has no requests left for now.")
         # These name the node or the database, which are not the guests' business.

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from eth_account import Account
 
-from offchain.chain.accounts import Signer
-from offchain.chain.chain import LOCAL, Chain
 from offchain.chain.client import Client
+from offchain.chain.evm.accounts import Signer
+from offchain.chain.evm.chain import LOCAL, Chain
 from offchain.errors import GameError
 from offchain.files import write_atomically
 from offchain.services.index.indexer import Indexer
 from offchain.services.index.queries import Queries
-from offchain.services.index.store import Happening
+from offchain.services.index.store import IndexedEvent
 from offchain.services.index.tables import open_database
 from offchain.services.keeper import Keeper
 from offchain.services.relay.queue import Queue
@@ -79,19 +79,19 @@ class Backend:
             self.indexer.worker.wake()
             await asyncio.sleep(0.02)
 
-    def on_indexed(self, block: int, happenings: Sequence[Happening] | None) -> None:
-        update = update_of(block, happenings)
+    def on_indexed(self, block: int, indexed: Sequence[IndexedEvent] | None) -> None:
+        update = update_of(block, indexed)
         self.cache.forget(update.topics)
-        if happenings is None:
+        if indexed is None:
             for sender in self.senders:
                 sender.worker.wake()
         if self.keeper:
-            self._tell_keeper(self.keeper, happenings)
+            self._tell_keeper(self.keeper, indexed)
         self.feed.publish(update)
 
-    def _tell_keeper(self, keeper: Keeper, happenings: Sequence[Happening] | None) -> None:
-        events = [event for _, event in happenings or ()]
-        if happenings is None or any(event.name in _KEEPERS_EVENTS for event in events):
+    def _tell_keeper(self, keeper: Keeper, indexed: Sequence[IndexedEvent] | None) -> None:
+        events = [event for _, event in indexed or ()]
+        if indexed is None or any(event.name in _KEEPERS_EVENTS for event in events):
             keeper.notice()
         # Old deals would hold up the reveals. A player who comes back to one has it hastened.
         since = self.indexer.progress.head - _RECENT_BLOCKS

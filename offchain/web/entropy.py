@@ -2,8 +2,8 @@
 
 import time
 
-from offchain.chain.contract import Call
-from offchain.chain.entropy import Status
+from offchain.chain.evm.contract import Call
+from offchain.chain.game.entropy import Status
 from offchain.errors import GameError
 from offchain.web.backend import Backend
 

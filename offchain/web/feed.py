@@ -4,26 +4,22 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
-from typing import Literal
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from offchain.chain.abi import ZERO_ADDRESS
-from offchain.chain.packing import unpack_request
-from offchain.chain.territory import move_from
-from offchain.services.index.store import Happening
+from offchain.chain.evm.abi import ZERO_ADDRESS
+from offchain.chain.game.feature import declared, feature_of
+from offchain.chain.game.packing import unpack_request
+from offchain.chain.game.territory import move_from
+from offchain.services.index.store import IndexedEvent
 
-Topic = Literal["map", "market", "catalog", "everything"]
+_TOPICS = sorted({feature.topic for feature in declared() if feature.topic} | {"everything"})
+Topic = Annotated[str, Field(json_schema_extra={"enum": [*_TOPICS]})]
 
 MAX_STREAMS, MAX_STREAMS_PER_CLIENT = 2000, 250
 _BACKLOG = 64
 _HEARTBEAT_SECONDS = 10
-_TOPICS: dict[str, Topic] = {
-    "Territory": "map",
-    "SeasonCounter": "map",
-    "Market": "market",
-    "Catalog": "catalog",
-}
 
 
 class Update(BaseModel):
@@ -35,19 +31,20 @@ class Update(BaseModel):
     movers: list[str] = Field(default=[], description="Who placed a card on the map.")
 
 
-def update_of(block: int, happenings: Sequence[Happening] | None) -> Update:
-    if happenings is None:
+def update_of(block: int, indexed: Sequence[IndexedEvent] | None) -> Update:
+    if indexed is None:
         return Update(block=block, topics=["everything"])
-    topics: set[Topic] = {_TOPICS[name] for name, _ in happenings if name in _TOPICS}
+    features = (feature_of(name) for name, _ in indexed)
+    topics = {feature.topic for feature in features if feature and feature.topic}
     players = set()
-    for name, event in happenings:
+    for name, event in indexed:
         players |= {v for v in event.values.values() if isinstance(v, str) and _is_address(v)}
         if event.name == "Requested":
             players.add(unpack_request(event["number"], event["request"]).recipient)
         is_mint = event.values.get("from") == ZERO_ADDRESS
         if name == "Cards" and event.name in ("Transfer", "MetadataUpdate") and not is_mint:
-            topics |= {"map", "market"}  # The card may hold a cell, or stand in a deal.
-    placements = (event for _, event in happenings if event.name in ("Placed", "Fought"))
+            topics |= {"map", "market"}  # The card may hold a cell, or stand in an order.
+    placements = (event for _, event in indexed if event.name in ("Placed", "Fought"))
     movers = [move_from(event).player for event in placements]
     players.discard(ZERO_ADDRESS)
     return Update(block=block, topics=sorted(topics), players=sorted(players), movers=movers)

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from offchain.chain.catalog_cells import parse_design
-from offchain.chain.catalog_file import MAX_FILE_BYTES, read_catalog, write_catalog
+from offchain.config.catalog_cells import parse_design
+from offchain.config.catalog_file import MAX_FILE_BYTES, read_catalog, write_catalog
 from offchain.errors import GameError
 from offchain.rules.designs import Design
 from tests.support.chain import examples
@@ -182,5 +182,5 @@ def test_any_accepted_text_survives_export_and_xml(tmp_path_factory, title, flav
 
 
 def test_import_of_the_reader_leaves_ape_unloaded():
-    code = "import sys, offchain.chain.catalog_file; print({'ape', 'web3'} & set(sys.modules))"
+    code = "import sys, offchain.config.catalog_file; print({'ape', 'web3'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from offchain.chain.accounts import sign_typed_data
-from offchain.chain.coin import COIN, MAX_AMOUNT, Permit, format_amount, parse_amount
+from offchain.chain.evm.accounts import sign_typed_data
+from offchain.chain.game.coin import COIN, MAX_AMOUNT, Permit, format_amount, parse_amount
 from offchain.errors import GameError
 
 

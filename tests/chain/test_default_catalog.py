@@ -3,7 +3,7 @@ from math import factorial
 
 import pytest
 
-from offchain.chain.catalog_file import default_catalog
+from offchain.config.catalog_file import default_catalog
 
 CATALOG = default_catalog()
 LEVELS = {level: [d for d in CATALOG if d.level == level] for level in range(1, 11)}

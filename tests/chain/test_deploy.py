@@ -5,15 +5,20 @@ from itertools import count
 
 import pytest
 
-from offchain.chain import preflight, steps
-from offchain.chain.artifacts import artifact
-from offchain.chain.contract import Call
-from offchain.chain.deploy import deploy, prepare
-from offchain.chain.gas import L1_FEE_ORACLE
-from offchain.chain.node import TimedOutError
-from offchain.chain.record import NotDeployedError, find_deployment, read_record, record_path
-from offchain.chain.refusals import RefusedError
-from offchain.chain.settings import Settings
+from offchain.chain.deployment import preflight, steps
+from offchain.chain.deployment.record import (
+    NotDeployedError,
+    find_deployment,
+    read_record,
+    record_path,
+)
+from offchain.chain.deployment.run import deploy, prepare
+from offchain.chain.evm.contract import Call
+from offchain.chain.evm.gas import L1_FEE_ORACLE
+from offchain.chain.evm.node import TimedOutError
+from offchain.chain.evm.refusals import RefusedError
+from offchain.chain.releases.checkout import artifact
+from offchain.config.settings import Settings
 from offchain.errors import GameError
 from offchain.rules.designs import Design
 from tests.support.chain import rewinding
@@ -52,7 +57,7 @@ def key(testnet, chain):
 @pytest.fixture
 def go(chain, key, monkeypatch):
     """Deploys without the preflight, which has its own tests, and dies on reaching `until`."""
-    monkeypatch.setattr("offchain.chain.deploy.preflight", lambda *arguments: None)
+    monkeypatch.setattr("offchain.chain.deployment.run.preflight", lambda *arguments: None)
 
     def run(until=None, confirmations=1, **options):
         def on_step(step, number, total):

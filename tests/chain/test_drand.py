@@ -4,12 +4,12 @@ import time
 
 import pytest
 
-from bench.beacon_key import beacon_of, sign
-from offchain.chain import drand
-from offchain.chain.drand import URLS_VARIABLE, NoSignatureError, Relays, relay_urls, words_of
-from offchain.chain.rpc import UnreachableError
+from offchain.chain.evm.rpc import UnreachableError
+from offchain.chain.game import drand
+from offchain.chain.game.drand import URLS_VARIABLE, NoSignatureError, Relays, relay_urls, words_of
 from offchain.errors import GameError
 from tests.support.beacon import Relay, answering, hanging, serving, serving_beacon
+from tools.staging.beacon_key import beacon_of, sign
 
 HASH = beacon_of().chain_hash
 SEVENTH = words_of(sign(7))

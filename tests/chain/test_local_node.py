@@ -8,12 +8,12 @@ import time
 
 import pytest
 
-from offchain.chain import local_node
 from offchain.chain.client import Client
-from offchain.chain.deploy import deploy
-from offchain.chain.local_node import LocalNode
+from offchain.chain.deployment.run import deploy
+from offchain.chain.dev import local_node
+from offchain.chain.dev.local_node import LocalNode
+from offchain.chain.evm.rpc import Rpc, UnreachableError
 from offchain.chain.network import open_chain
-from offchain.chain.rpc import Rpc, UnreachableError
 from offchain.errors import GameError
 from tests.support.chain import mine, rewinding
 from tests.support.commands import finish, start

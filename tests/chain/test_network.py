@@ -2,9 +2,9 @@ import logging
 
 import pytest
 
-from offchain.chain.accounts import dev_key
+from offchain.chain.evm.accounts import dev_key
+from offchain.chain.evm.rpc import Rpc, RpcError, redact
 from offchain.chain.network import URL_VARIABLE, open_chain
-from offchain.chain.rpc import Rpc, RpcError, redact
 from offchain.errors import GameError
 from tests.support.commands import Commands
 from tests.support.rehearsal import BASE_SEPOLIA, HOODI, OP_SEPOLIA, SEPOLIA, rehearsal

@@ -1,6 +1,6 @@
 import pytest
 
-from offchain.chain.rpc import Rpc, RpcError
+from offchain.chain.evm.rpc import Rpc, RpcError
 
 RACE = {"error": {"code": -32602, "message": "BlockOutOfRangeError: block height is 8"}}
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from offchain.chain.settings import EVMNET, PRESETS, read_settings
+from offchain.config.settings import EVMNET, PRESETS, read_settings
 from offchain.errors import GameError
 
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from offchain.chain import toolchain
+from offchain.chain.dev import toolchain
 from offchain.errors import GameError
 from tools import ROOT
 

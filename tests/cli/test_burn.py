@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from offchain.chain.record import record_path
+from offchain.chain.deployment.record import record_path
 from offchain.rules.designs import Design
 from tests.support.cards import give_card, give_cards
 

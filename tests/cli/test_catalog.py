@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from offchain.chain.catalog_file import default_catalog, read_catalog
-from offchain.chain.record import record_path
+from offchain.chain.deployment.record import record_path
+from offchain.config.catalog_file import default_catalog, read_catalog
 from offchain.rules.designs import Design
 from tests.support.commands import Commands
 

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from offchain.chain.record import read_record, record_path
+from offchain.chain.deployment.record import read_record, record_path
 from tests.support.commands import Commands, start
 from tests.support.rehearsal import rehearsal
 
@@ -88,7 +88,7 @@ def test_dry_run_prices_the_plan_and_sends_nothing(run, game, catalog):
 def test_declined_plan_on_a_public_chain_spends_nothing(home, tmp_path, catalog, monkeypatch):
     with rehearsal(tmp_path, drop_every=0) as testnet:
         key = testnet.key()
-        monkeypatch.setattr("offchain.chain.accounts._load", lambda name, with_ape: key)
+        monkeypatch.setattr("offchain.chain.evm.accounts._load", lambda name, with_ape: key)
         run = Commands("--network", testnet.url, "--account", "host", "--catalog", catalog)
         assert "Cancelled" in run.error("deploy", input="n\n")
         assert testnet.node.nonce(key.address) == 0

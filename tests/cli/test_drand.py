@@ -6,19 +6,19 @@ from hashlib import sha256
 
 import pytest
 
-from bench.beacon_key import beacon_of, sign
-from offchain.chain import drand, entropy
 from offchain.chain.client import Client
-from offchain.chain.drand import URLS_VARIABLE, words_of
-from offchain.chain.entropy import Status
-from offchain.chain.record import record_path
-from offchain.chain.settings import EVMNET
+from offchain.chain.deployment.record import record_path
+from offchain.chain.game import drand, entropy
+from offchain.chain.game.drand import URLS_VARIABLE, words_of
+from offchain.chain.game.entropy import Status
+from offchain.config.settings import EVMNET
 from offchain.rules import draw, reveal
 from offchain.rules.designs import Design
 from offchain.services.keeper import Keeper
 from tests.support import relay as relaying
 from tests.support.beacon import Relay, answering, drand_settings, serving, serving_beacon
 from tests.support.chain import pass_time
+from tools.staging.beacon_key import beacon_of, sign
 
 ONE_A_LEVEL = [Design(f"Level {n}", n, (n, 1, 1, 1)) for n in (1, 2)]
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from offchain.chain.ladder import Ladder
-from offchain.chain.node import TimedOutError
+from offchain.chain.evm.node import TimedOutError
+from offchain.chain.game.ladder import Ladder
 from offchain.cli.demo import Stage
 from offchain.cli.demo import ladder as scene
 from offchain.cli.ladder.typed import parse_hand, parse_move

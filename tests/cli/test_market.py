@@ -2,8 +2,8 @@ import re
 from contextlib import ExitStack
 
 from offchain.chain import market as market_client
-from offchain.chain.chain import Chain
-from offchain.chain.coin import COIN
+from offchain.chain.evm.chain import Chain
+from offchain.chain.game.coin import COIN
 from offchain.cli import market_input
 from offchain.cli.demo import Stage
 from offchain.cli.demo import market as scene

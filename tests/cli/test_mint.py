@@ -3,8 +3,8 @@ from functools import partial
 
 import pytest
 
-from offchain.chain.accounts import dev_key
-from offchain.chain.spares import gather_triple
+from offchain.chain.dev.triples import gather_triple
+from offchain.chain.evm.accounts import dev_key
 
 CARD_FIELDS = {"id", "design", "level", "sides", "element", "power", "gilded"}
 

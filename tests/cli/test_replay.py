@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from offchain.chain.referee import Referee, Replay
+from offchain.chain.game.referee import Referee, Replay
 from offchain.cli.views import duel as view
 from offchain.rules.duel import Game
 from tests.support.commands import Commands, finish, start

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import pytest
 
-from offchain.chain import abi
 from offchain.chain.client import Client
-from offchain.chain.deploy import deploy
-from offchain.chain.record import record_path
-from offchain.chain.refusals import RefusedError
-from offchain.chain.settings import Settings
+from offchain.chain.deployment.record import record_path
+from offchain.chain.deployment.run import deploy
+from offchain.chain.evm import abi
+from offchain.chain.evm.refusals import RefusedError
+from offchain.config.settings import Settings
 from offchain.errors import GameError
 from offchain.services.midnight.follower import Follower
-from offchain.services.midnight.indexer import Indexer, IndexerError
+from offchain.services.midnight.indexer import IndexerError, MidnightIndexer
 from tests.support.cards import give_card
 from tests.support.chain import mine, refused, rewinding
 from tests.support.commands import finish, start
@@ -44,7 +44,7 @@ def midnight():
 @pytest.fixture
 def follower(game, midnight):
     def make(account=None, **options):
-        return Follower(game, account, Indexer(midnight.url, ADDRESS, timeout=1), **options)
+        return Follower(game, account, MidnightIndexer(midnight.url, ADDRESS, timeout=1), **options)
 
     return make
 
@@ -169,7 +169,7 @@ def test_follower_overtaken_by_another_carries_on(game, midnight, follower):
     midnight.publish(3)
     answer = replying({"data": {"contractAction": midnight.actions[-1]}})
     midnight.faults.append(lambda handler: (follower().poll(), answer(handler)))
-    assert Follower(game, None, Indexer(midnight.url, ADDRESS)).poll() is None
+    assert Follower(game, None, MidnightIndexer(midnight.url, ADDRESS)).poll() is None
     assert reported(game) == [3]
 
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from offchain.chain import connect
-from offchain.chain.chain import Chain
-from offchain.chain.record import record_path
+from offchain.chain.deployment.record import record_path
+from offchain.chain.evm.chain import Chain
 from tests.support.commands import Commands
 
 

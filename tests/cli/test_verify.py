@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from solcx import compile_standard
 
-from offchain.chain import sources
-from offchain.chain.artifacts import artifact
-from offchain.chain.explorer import Explorer
+from offchain.chain.deployment import sources
+from offchain.chain.deployment.explorer import Explorer
+from offchain.chain.releases.checkout import artifact
 from offchain.errors import GameError
 
 KEY = "EXPLORERKEY123456789"

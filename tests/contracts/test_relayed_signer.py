@@ -1,6 +1,6 @@
 """Guards, errors and events name the signer of a relayed call, never the forwarder."""
 
-from offchain.chain.deals import Proposal
+from offchain.chain.game.orders import Proposal
 from offchain.rules.designs import Design
 from tests.support.cards import give_card
 from tests.support.chain import refused

@@ -12,12 +12,11 @@ import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, invariant, rule, run_state_machine_as_test
 
-from bench.stage import entropy_of, pin_entropy
-from offchain.chain.abi import ZERO_ADDRESS
-from offchain.chain.accounts import dev_key
-from offchain.chain.deals import Proposal
-from offchain.chain.forwarding import Forwarding, ForwardRequest
-from offchain.chain.refusals import RefusedError
+from offchain.chain.evm.abi import ZERO_ADDRESS
+from offchain.chain.evm.accounts import dev_key
+from offchain.chain.evm.refusals import RefusedError
+from offchain.chain.game.forwarding import Forwarding, ForwardRequest
+from offchain.chain.game.orders import Proposal
 from offchain.rules import solver, territory
 from offchain.rules.burn import triples
 from offchain.rules.designs import Design, numbered
@@ -29,6 +28,7 @@ from offchain.rules.territory import Cell, Map
 from tests.support.card_machine import CardMachine
 from tests.support.chain import examples, pass_time
 from tests.support.reveals import mirrored
+from tools.staging.stage import entropy_of, pin_entropy
 
 # So few that three of a kind are common.
 DESIGNS = [

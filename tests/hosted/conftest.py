@@ -2,9 +2,9 @@
 
 import pytest
 
-from offchain.chain.chain import Chain
 from offchain.chain.client import Client
-from offchain.chain.rpc import Rpc
+from offchain.chain.evm.chain import Chain
+from offchain.chain.evm.rpc import Rpc
 from tests.support.commands import Commands
 from tests.support.rehearsal import rehearsal
 
@@ -15,7 +15,7 @@ def testnet(tmp_path, monkeypatch):
     with rehearsal(tmp_path, block_time=None, drop_every=0) as testnet:
         testnet.node.rpc("anvil_mine", 3)
         monkeypatch.setenv("MEMEBEASTS_HOME", str(testnet.home))
-        monkeypatch.setattr("offchain.chain.rpc._RETRY_DELAYS", (0.01, 0.01))
+        monkeypatch.setattr("offchain.chain.evm.rpc._RETRY_DELAYS", (0.01, 0.01))
         yield testnet
 
 
@@ -23,7 +23,7 @@ def testnet(tmp_path, monkeypatch):
 def direct(testnet, monkeypatch):
     """The game, behind the proxy's back."""
     with monkeypatch.context() as patch:
-        patch.setattr("offchain.chain.deploy.preflight", lambda *arguments: None)
+        patch.setattr("offchain.chain.deployment.run.preflight", lambda *arguments: None)
         return testnet.game()
 
 
@@ -41,7 +41,7 @@ def me(testnet):
 @pytest.fixture
 def run(testnet, direct, me, monkeypatch):
     """Runs commands in this process as `me`."""
-    monkeypatch.setattr("offchain.chain.accounts._load", lambda name, with_ape: me)
+    monkeypatch.setattr("offchain.chain.evm.accounts._load", lambda name, with_ape: me)
     return Commands("--network", testnet.url, "--account", "me", "--yes")
 
 

@@ -5,9 +5,9 @@ from email.utils import formatdate
 
 import pytest
 
-from offchain.chain import multicall, rpc, steady
-from offchain.chain.rpc import QuotaError, Rpc, UnreachableError
-from offchain.chain.steady import LaggingError
+from offchain.chain.evm import multicall, rpc, steady
+from offchain.chain.evm.rpc import QuotaError, Rpc, UnreachableError
+from offchain.chain.evm.steady import LaggingError
 from tests.support.chain import refused
 from tools.rehearsal.proxy import NULL, SPENT_QUOTA, Http, throttled
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from offchain.chain.chain import UnknownFateError
-from offchain.chain.journal import Journal
+from offchain.chain.evm.chain import UnknownFateError
+from offchain.chain.evm.journal import Journal
 from offchain.errors import GameError
 from offchain.services.relay import remote
 from tests.support.web import served

@@ -14,7 +14,7 @@ from tests.support.web import Api, served
 @pytest.fixture
 def database(tmp_path, monkeypatch):
     monkeypatch.setattr(indexer, "_PROOF_SECONDS", 0)
-    monkeypatch.setattr("offchain.chain.steady._SHORTEST_TRUST", 0)
+    monkeypatch.setattr("offchain.chain.evm.steady._SHORTEST_TRUST", 0)
     return tables.open_database(tmp_path / "index.db")
 
 
@@ -46,7 +46,7 @@ def test_newest_blocks_are_whole_through_a_lagging_pool(testnet, hosted, direct,
     follower = Indexer(hosted(), database)
     follower.catch_up()
     testnet.proxy.lagging_share, undone = 0.4, []
-    follower.listeners.append(lambda block, happenings: happenings is None and undone.append(block))
+    follower.listeners.append(lambda block, indexed: indexed is None and undone.append(block))
     for turn in range(8):
         block = direct.transfer(keys[turn % 2], keys[1 - turn % 2], card).block
         while follower.progress.indexed < block:

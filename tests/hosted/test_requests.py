@@ -4,8 +4,8 @@ import sqlite3
 
 import pytest
 
-from offchain.chain import logs
-from offchain.chain.logs import LogReader
+from offchain.chain.evm import logs
+from offchain.chain.evm.logs import LogReader
 from offchain.services.index import indexer
 from offchain.services.index.indexer import Indexer
 from offchain.services.index.tables import open_database

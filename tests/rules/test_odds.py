@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from offchain.chain.catalog_file import default_catalog
+from offchain.config.catalog_file import default_catalog
 from offchain.rules import reveal, roll
 from offchain.rules.designs import numbered
 from offchain.rules.elements import ELEMENTS

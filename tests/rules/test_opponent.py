@@ -4,11 +4,11 @@ from statistics import mean
 
 import pytest
 
-from bench.games import random_hand
-from bench.strength import scores_of
 from offchain.rules import opponent
 from offchain.rules.duel import Game, IllegalMoveError, InvalidDuelError
 from offchain.rules.position import Position
+from tools.staging.games import random_hand
+from tools.staging.rivals import scores_of
 
 SIDE_VALUES = [(1, 2), (5, 6, 7), (1, 9, 10), range(1, 11)]
 

@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from bench.games import deal_of, random_hand
 from offchain.rules import solver
 from offchain.rules.cards import Card
 from offchain.rules.ladder import player_moves
+from tools.staging.games import deal_of, random_hand
 
 
 def can_win(deal, game):

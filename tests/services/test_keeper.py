@@ -1,4 +1,4 @@
-from offchain.chain.entropy import Status
+from offchain.chain.game.entropy import Status
 from offchain.services.keeper import Keeper
 from tests.support.relay import Relay, guest
 

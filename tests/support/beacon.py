@@ -19,8 +19,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from unittest.mock import patch
 
-from bench.beacon_key import beacon_of, sign
-from offchain.chain.drand import URLS_VARIABLE
+from offchain.chain.game.drand import URLS_VARIABLE
+from tools.staging.beacon_key import beacon_of, sign
 
 
 def drand_settings(**more):

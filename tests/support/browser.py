@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from offchain.chain.accounts import sign_transaction, sign_typed_data
+from offchain.chain.evm.accounts import sign_transaction, sign_typed_data
 
 # Not loopback by name, so the page is no secure context, just as on a phone in a room.
 HOST = "beasts.test"

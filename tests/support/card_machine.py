@@ -4,8 +4,8 @@ from collections import Counter
 
 from hypothesis.stateful import RuleBasedStateMachine, invariant
 
-from offchain.chain.abi import ZERO_ADDRESS
 from offchain.chain.client import Client
+from offchain.chain.evm.abi import ZERO_ADDRESS
 
 
 class CardMachine(RuleBasedStateMachine):

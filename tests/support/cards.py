@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from eth_utils import keccak
 
-from bench.stage import entropy_giving, entropy_of, reveal_with
-from offchain.chain.accounts import dev_key
+from offchain.chain.evm.accounts import dev_key
 from offchain.rules import designs
 from offchain.rules.elements import ELEMENTS
 from offchain.rules.reveal import level_pool
+from tools.staging.stage import entropy_giving, entropy_of, reveal_with
 
 # Where Cards keeps its state. tests/contracts/cards/test_support.py fails if it moves.
 _WORDS_SLOT, _ACCOUNTS_SLOT, _REQUEST_COUNT_SLOT = 6, 7, 9

@@ -5,10 +5,9 @@ from contextlib import contextmanager
 import pytest
 from hypothesis import settings
 
-from offchain.chain.artifacts import Artifact
-from offchain.chain.contract import Contract
-from offchain.chain.refusals import RefusedError
-from tools.build import harness_folder
+from offchain.chain.evm.contract import Contract
+from offchain.chain.evm.refusals import RefusedError
+from tools.build import harness_artifact
 
 _UNUSED_ADDRESS = "0x" + "42" * 20
 
@@ -32,10 +31,6 @@ def refused(name, **values):
         yield
     assert caught.value.name == name
     assert {key: caught.value.values[key] for key in values} == values
-
-
-def harness_artifact(name):
-    return Artifact.from_file(harness_folder() / f"{name}.json")
 
 
 def pure_harness(chain, name):

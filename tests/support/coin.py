@@ -1,7 +1,7 @@
 """Getting BrofistCoin without playing for it."""
 
-from bench.gas.market import mint_coin
-from offchain.chain.coin import parse_amount
+from offchain.chain.game.coin import parse_amount
+from tools.staging.shortcuts import mint_coin
 
 
 def give_coin(game, player, amount):

@@ -1,4 +1,4 @@
-from offchain.chain.forwarding import Forwarding
+from offchain.chain.game.forwarding import Forwarding
 
 
 def forward(game, signer, call):

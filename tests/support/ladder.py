@@ -5,10 +5,10 @@ from itertools import count
 
 from eth_utils import keccak
 
-from bench.stage import entropy_of, pin_entropy
-from offchain.chain.ladder import Ladder, OpenDeal
+from offchain.chain.game.ladder import Ladder, OpenDeal
 from offchain.rules import solver
 from offchain.rules.ladder import player_moves
+from tools.staging.stage import entropy_of, pin_entropy
 
 _PROGRESS_SLOT = 0  # Where Ladder keeps its state. The tests of teleporting fail if it moves.
 _TICKET_BIT = 16

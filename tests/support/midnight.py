@@ -10,7 +10,7 @@ from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from offchain.chain.seasons import Evidence
+from offchain.chain.game.seasons import Evidence
 
 ADDRESS = "c0" * 32
 TOKEN = "s3cr3t-t0ken"

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 from eth_account import Account
 
-from offchain.chain.anvil import temporary_anvil
-from offchain.chain.catalog_file import write_catalog
-from offchain.chain.chain import Chain
 from offchain.chain.client import Client
-from offchain.chain.deploy import deploy
-from offchain.chain.rpc import Rpc
-from offchain.chain.settings import Settings
+from offchain.chain.deployment.run import deploy
+from offchain.chain.dev.anvil import temporary_anvil
+from offchain.chain.evm.chain import Chain
+from offchain.chain.evm.rpc import Rpc
+from offchain.config.catalog_file import write_catalog
+from offchain.config.settings import Settings
 from offchain.rules.designs import Design
 from tests.support.commands import start
 from tools.rehearsal.keys import PASSPHRASE, store_keyfile

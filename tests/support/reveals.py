@@ -1,6 +1,6 @@
 """What the mirror says that a request mints."""
 
-from offchain.chain.entropy import Status
+from offchain.chain.game.entropy import Status
 from offchain.rules import draw, reveal
 from offchain.rules.cards import Card
 

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import httpx
 
-from offchain.chain.accounts import sign_typed_data
+from offchain.chain.evm.accounts import sign_typed_data
 from offchain.web.backend import Options, running_backend
 from offchain.web.server import address_of, listen, serving
 

@@ -3,10 +3,10 @@
 import pytest
 
 from offchain.chain.client import Client
-from offchain.chain.deploy import deploy, prepare
-from offchain.chain.gas import Gas, most_paid
-from offchain.chain.preflight import preflight
-from offchain.chain.record import read_record, record_path
+from offchain.chain.deployment.preflight import preflight
+from offchain.chain.deployment.record import read_record, record_path
+from offchain.chain.deployment.run import deploy, prepare
+from offchain.chain.evm.gas import Gas, most_paid
 from offchain.errors import GameError
 from offchain.rules.designs import Design
 from offchain.services.relay.sponsorship import FRUGAL, default_budgets

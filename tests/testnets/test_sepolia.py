@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from offchain.chain.client import Client
-from offchain.chain.record import read_record
+from offchain.chain.deployment.record import read_record
 from tests.support.rehearsal import CATALOG
 from tests.support.relay import guest
 from tests.support.web import Api

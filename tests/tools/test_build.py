@@ -1,5 +1,5 @@
-from offchain.chain.artifacts import Artifact
-from offchain.chain.contract import Contract
+from offchain.chain.evm.artifacts import Artifact
+from offchain.chain.evm.contract import Contract
 from tools.build import build, harness_folder
 
 HEAD = "// SPDX-License-Identifier: MIT\npragma solidity 0.8.39;\n"

@@ -1,7 +1,7 @@
 import pytest
 
-from offchain.chain.accounts import dev_key
 from offchain.chain.client import Client
+from offchain.chain.evm.accounts import dev_key
 from tests.support.web import served
 
 

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from offchain.chain.accounts import dev_key
+from offchain.chain.evm.accounts import dev_key
 from offchain.errors import GameError
 from offchain.services.relay.sponsorship import Budgets
 from tests.support.relay import guest

@@ -28,7 +28,7 @@ _TESTS = [
     "-k",
     "not test_season_midnight or (report and not follow) or contract_refuses",
 ]
-_COPIED = ("bench", "contracts", "offchain", "tests", "tools", ".build/harnesses")
+_COPIED = ("bench", "contracts", "offchain", "tests", "tools", ".build/game", ".build/harnesses")
 
 
 @click.command()

@@ -8,7 +8,8 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from tools.build import harness_folder, package_folder
+from offchain.chain.releases.checkout import game_folder
+from tools.build import harness_folder
 from tools.mutate.compiler import Code, CompileError, Compiler
 from tools.mutate.journal import Journal, Verdict
 from tools.mutate.operators import Mutant, mutants_of
@@ -142,7 +143,7 @@ class Campaign:
 
     def _install(self, built: Mapping[str, Code]) -> None:
         for name, code in built.items():
-            path = package_folder(self._root) / f"{name}.json"
+            path = game_folder(self._root) / f"{name}.json"
             if not path.exists():
                 path = harness_folder(self._root) / path.name
             path.write_text(json.dumps(json.loads(path.read_text()) | code))

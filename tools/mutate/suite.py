@@ -21,12 +21,12 @@ import pytest
 from _pytest.runner import runtestprotocol
 from hypothesis import Phase, settings
 
-from offchain.chain.accounts import dev_account, well_known_addresses
-from offchain.chain.anvil import temporary_anvil
-from offchain.chain.artifacts import artifact
-from offchain.chain.contract import Contract
-from offchain.chain.refusals import RefusedError
-from offchain.chain.rpc import Rpc
+from offchain.chain.dev.anvil import temporary_anvil
+from offchain.chain.evm.accounts import dev_account, well_known_addresses
+from offchain.chain.evm.contract import Contract
+from offchain.chain.evm.refusals import RefusedError
+from offchain.chain.evm.rpc import Rpc
+from offchain.chain.releases.checkout import compiled
 
 # Unoptimized code is larger than a real chain allows, and needs more gas for large reads.
 _ANVIL_FLAGS = ("--disable-code-size-limit", "--gas-limit", str(10**10))
@@ -108,7 +108,7 @@ class Suite:
         return report
 
     def _run_here(self, items: list[pytest.Item], sink: Connection) -> None:
-        artifact.cache_clear()
+        compiled.cache_clear()
         _shorten_requests()
         touched = _watch_calls()
         for item, following in zip(items, [*items[1:], None], strict=True):

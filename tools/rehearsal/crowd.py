@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from offchain.chain import abi
 from offchain.chain.client import Client
-from offchain.chain.contract import Call
-from offchain.chain.packing import IDS_PER_REQUEST
+from offchain.chain.evm import abi
+from offchain.chain.evm.contract import Call
+from offchain.chain.game.packing import IDS_PER_REQUEST
 
 _FIRST_PLAYER = 2**120
 _PER_BLOCK = 40

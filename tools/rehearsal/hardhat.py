@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from offchain.chain.preflight import HISTORY
-from offchain.chain.rpc import Rpc
+from offchain.chain.deployment.preflight import HISTORY
+from offchain.chain.evm.rpc import Rpc
 from tools import ROOT
 
 FOLDER = ROOT / "tools" / "hardhat"

@@ -1,6 +1,6 @@
 import click
 
-from offchain.chain.coin import format_amount, format_coin
+from offchain.chain.game.coin import format_amount, format_coin
 from offchain.cli.frame import Document, on_chain
 from offchain.cli.session import Session
 from offchain.text import plural
@@ -14,8 +14,7 @@ _TOPPED_UP = 100 * 10**18
 @on_chain
 def command(session: Session, address: str | None, fund: bool) -> Document:
     """Show your BrofistCoin, cards and ether, or those of an ADDRESS, alias or TEST::N."""
-    from offchain.chain.abi import ZERO_ADDRESS
-    from offchain.chain.gas import format_ether
+    from offchain.chain.evm.gas import format_ether
 
     client = session.client
     owner = client.address(address) if address else session.address
@@ -23,7 +22,7 @@ def command(session: Session, address: str | None, fund: bool) -> Document:
         client.chain.fund(owner, max(_TOPPED_UP, client.chain.balance(owner)))
         client.chain.checkpoint()
     coin, wei = client.coin.balance(owner), client.chain.balance(owner)
-    cards = 0 if owner == ZERO_ADDRESS else client.contract("Cards").read("balanceOf", owner)
+    cards = client.card_count(owner)
 
     held = f"{format_coin(coin)}, {plural(cards, 'card')} and {format_ether(wei)} ETH"
     session.show(f"{owner} holds {held}.")

@@ -4,7 +4,7 @@ import click
 
 from offchain.cli.frame import Document, offline
 from offchain.cli.session import Session
-from offchain.rules.battle import STANDARD_TERMS, Fighter, Terms, resolve
+from offchain.rules.battle import STANDARD_TERMS, BattleTerms, Fighter, resolve
 from offchain.rules.elements import ELEMENTS, Element
 from offchain.rules.roll import TOP_POWER
 
@@ -68,7 +68,9 @@ def command(
 
     attacker = Fighter(attacker_element, attacker_power, attacker_support)
     defender = Fighter(defender_element, defender_power, defender_support)
-    outcome = resolve(attacker, defender, season, Terms(advantage, disadvantage, season_bonus))
+    outcome = resolve(
+        attacker, defender, season, BattleTerms(advantage, disadvantage, season_bonus)
+    )
     session.show(explanation(attacker, defender, season, outcome))
     fighters = {"attacker": asdict(attacker), "defender": asdict(defender)}
     return {**fighters, "season": season, **asdict(outcome)}

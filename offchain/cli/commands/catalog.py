@@ -3,10 +3,10 @@ from typing import Any
 
 import click
 
-from offchain.chain.catalog_file import default_catalog, read_catalog, write_catalog
-from offchain.chain.catalog_plan import plan_addition
 from offchain.cli.frame import Document, offline, on_chain, shared_option
 from offchain.cli.session import Session
+from offchain.config.catalog_file import default_catalog, read_catalog, write_catalog
+from offchain.config.catalog_plan import plan_addition
 from offchain.errors import GameError
 from offchain.files import write_atomically
 from offchain.rules.designs import TOP_LEVEL, Design, numbered
@@ -132,7 +132,7 @@ def _chosen_designs(session: Session) -> dict[int, Design]:
 
 
 def _deployed(session: Session) -> dict[int, Design]:
-    from offchain.chain.record import NotDeployedError
+    from offchain.chain.deployment.record import NotDeployedError
 
     try:
         return session.client.catalog()
@@ -142,7 +142,7 @@ def _deployed(session: Session) -> dict[int, Design]:
 
 def _require_curator(session: Session) -> None:
     """The contract would refuse too, but only after the user had read and agreed to the list."""
-    curator = session.client.contract("Catalog").read("owner")
+    curator = session.client.curator()
     if int(curator, 16) == 0:
         raise GameError("The curator has given the role up, so nobody can add designs.")
     if curator != session.address:

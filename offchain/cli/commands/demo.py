@@ -15,8 +15,8 @@ def command(session: Session) -> Document:
     from rich.rule import Rule
 
     from offchain.chain.client import Client
-    from offchain.chain.deploy import deploy
-    from offchain.chain.network import throwaway_chain
+    from offchain.chain.deployment.run import deploy
+    from offchain.chain.dev.throwaway import throwaway_chain
     from offchain.cli.demo import Stage, battle, duel, ladder, market, minting, territory
 
     chain = session.stack.enter_context(throwaway_chain())

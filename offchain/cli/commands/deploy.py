@@ -9,9 +9,9 @@ from offchain.cli.views.cards import plain_table
 from offchain.text import plural
 
 if TYPE_CHECKING:
-    from offchain.chain.plan import Step
-    from offchain.chain.preflight import Quote
-    from offchain.chain.settings import Settings
+    from offchain.chain.deployment.preflight import Quote
+    from offchain.chain.releases.plan import Step
+    from offchain.config.settings import Settings
 
 
 @click.command("deploy")
@@ -59,13 +59,13 @@ def command(
 
     On a public chain it first shows the plan and its cost. --deployment names the record to write.
     """
-    from offchain.chain.accounts import sign_without_asking
-    from offchain.chain.catalog_file import read_catalog
-    from offchain.chain.deploy import deploy, prepare
-    from offchain.chain.joining import remember
-    from offchain.chain.preflight import preflight
-    from offchain.chain.record import record_path
+    from offchain.chain.deployment.joining import remember
+    from offchain.chain.deployment.preflight import preflight
+    from offchain.chain.deployment.record import build_path, record_path
+    from offchain.chain.deployment.run import deploy, prepare
+    from offchain.chain.evm.accounts import sign_without_asking
     from offchain.cli.views.quote import quote_json, quote_view
+    from offchain.config.catalog_file import read_catalog
 
     designs = read_catalog(catalog_file) if catalog_file else None
     settings = _chosen_settings(session, preset, settings_file)
@@ -74,12 +74,18 @@ def command(
     if chain.is_temporary:
         path = None
     game: dict[str, Any] = {"settings": settings, "designs": designs, "fresh": fresh, "path": path}
+    game["trust"] = session.trust
     deployment = prepare(chain, alias, **game)
     already_there = deployment.complete
     if dry_run and not already_there:
         quote = preflight(chain, deployment)
         session.show(*quote_view(quote, chain), "This was a dry run: nothing was sent.")
-        return {"chain_id": chain.chain_id, "contracts": {}, "quote": quote_json(quote)}
+        return {
+            "chain_id": chain.chain_id,
+            "release": deployment.release,
+            "contracts": {},
+            "quote": quote_json(quote),
+        }
 
     def approve(quote: "Quote") -> None:
         session.preview(*quote_view(quote, chain))
@@ -108,7 +114,14 @@ def command(
             "Leave out --network for the lasting local chain."
         )
     else:
-        session.show(table, f"{outcome}. Chain {chain.chain_id}; record in {record}")
+        session.show(
+            table, f"{outcome}. Chain {chain.chain_id}, {deployment.build}; record in {record}"
+        )
+        if not deployment.is_released and build_path(record).exists():
+            session.note(
+                f"This code is not a known release. Keep {build_path(record)} beside the record, "
+                "and give players both: they join with --trust."
+            )
     if path:
         remember(deployment, chain)
     if not chain.is_dev:
@@ -121,6 +134,8 @@ def command(
         )
     return {
         "chain_id": deployment.chain_id,
+        "release": deployment.release,
+        "commit": deployment.commit or deployment.build.commit,
         "contracts": deployment.contracts,
         "settings": deployment.settings.model_dump(),
         "record": None if chain.is_temporary else str(record),
@@ -130,7 +145,7 @@ def command(
 
 
 def _chosen_settings(session: Session, preset: str | None, file: Path | None) -> "Settings | None":
-    from offchain.chain.settings import PRESETS, default_preset, read_settings
+    from offchain.config.settings import PRESETS, default_preset, read_settings
 
     if preset is None and file is None:
         return None

@@ -12,7 +12,7 @@ from offchain.errors import GameError
 from offchain.text import plural, printable
 
 if TYPE_CHECKING:
-    from offchain.chain.audit import Finding
+    from offchain.chain.deployment.audit import Finding
 
 _STYLES = {"ok": "green", "warning": "yellow", "failed": "bold red"}
 
@@ -24,7 +24,7 @@ def command(session: Session) -> Document:
 
     It sends nothing, and needs no account.
     """
-    from offchain.chain.checkup import check_toolchain
+    from offchain.chain.deployment.doctor import check_toolchain
 
     with session.progress("Checking"):
         findings = [*check_toolchain(), *_check_network(session)]
@@ -48,10 +48,10 @@ def command(session: Session) -> Document:
 
 
 def _check_network(session: Session) -> Iterator["Finding"]:
-    from offchain.chain.audit import Finding
-    from offchain.chain.checkup import check_game
-    from offchain.chain.joining import require_chain_of
-    from offchain.chain.record import default_path, read_record
+    from offchain.chain.deployment.audit import Finding
+    from offchain.chain.deployment.doctor import check_game
+    from offchain.chain.deployment.joining import require_chain_of
+    from offchain.chain.deployment.record import default_path, read_record
 
     try:
         chain = session.chain

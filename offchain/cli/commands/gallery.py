@@ -33,8 +33,8 @@ def command(session: Session, address: str | None, sample: bool, output: Path) -
 
     Before any local game is deployed, it writes the sample.
     """
-    from offchain.chain.art import Art
-    from offchain.chain.deploy import recorded_on
+    from offchain.chain.deployment.run import recorded_on
+    from offchain.chain.game.art import Art
     from offchain.services import gallery
 
     chosen = bool(address or session.options.keys() & {"network", "account", "deployment"})
@@ -84,7 +84,7 @@ def _check_output(session: Session, output: Path, page_start: str) -> None:
 
 def _throwaway_game(session: Session) -> "Client":
     from offchain.chain.client import Client
-    from offchain.chain.deploy import deploy
+    from offchain.chain.deployment.run import deploy
     from offchain.chain.network import throwaway_chain
 
     chain = session.stack.enter_context(throwaway_chain())

@@ -14,14 +14,14 @@ from offchain.rules.designs import TOP_LEVEL
 @on_chain
 def command(session: Session) -> Document:
     """Show how far you have climbed the ladder of ten opponents."""
-    from offchain.chain.coin import format_amount, format_coin
-    from offchain.chain.refusals import format_time
+    from offchain.chain.evm.refusals import format_time
+    from offchain.chain.game.coin import format_amount, format_coin
     from offchain.cli.ladder.table import read_match
     from offchain.cli.views.ladder import rungs
 
     ladder, player = session.client.ladder, session.address
-    standing, coins = ladder.standing(player), ladder.coins(player)
-    progress, dealt, saved = standing.progress, standing.open_deal, None
+    climb, coins = ladder.climb(player), ladder.coins(player)
+    progress, dealt, saved = climb.progress, climb.open_deal, None
     with suppress(GameError):  # `ladder play` explains and drops a useless one.
         saved = read_match(session, dealt)
 
@@ -34,8 +34,8 @@ def command(session: Session) -> Document:
         session.show("Your last deal has expired, so you will get a new one.")
     elif dealt:
         session.show(f"A deal is open at level {dealt.level}.")
-    if standing.next_deal_at > session.chain.now():
-        session.show(f"A new deal is allowed from {format_time(standing.next_deal_at)}.")
+    if climb.next_deal_at > session.chain.now():
+        session.show(f"A new deal is allowed from {format_time(climb.next_deal_at)}.")
     if ladder.loan_sides(player) is None:
         session.show("Open your free box first: memebeasts mint")
     session.show("To play: memebeasts ladder play")
@@ -48,7 +48,7 @@ def command(session: Session) -> Document:
         "coins": format_amount(coins),
         "deal": dealt and {"level": dealt.level, "ticket": dealt.ticket, "status": dealt.status},
         "saved_game": saved and {"hand": saved.hand, "moves": saved.moves, "result": saved.result},
-        "next_deal_at": standing.next_deal_at,
+        "next_deal_at": climb.next_deal_at,
     }
 
 

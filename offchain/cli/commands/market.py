@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from offchain.chain.coin import format_coin
-from offchain.chain.deals import Deal, Exchange, Filter, Proposal
+from offchain.chain.game.coin import format_coin
+from offchain.chain.game.orders import Exchange, Filter, Order, Proposal
 from offchain.cli.frame import Document, on_chain
 from offchain.cli.market_input import (
     AMOUNT,
@@ -38,24 +38,24 @@ from offchain.text import plural
 @on_chain
 def command(session: Session, mine: bool, cheapest: bool, page: int, **traits: Any) -> Document:
     """Browse cards for sale and offers to trade."""
-    from offchain.cli.views.market import deal_json, deals_table
+    from offchain.cli.views.market import order_json, orders_table
 
     market, only = session.client.market, Filter(**traits)
     viewer = session.address if mine else _viewer(session)
-    found = market.deals_of(viewer) if mine else market.browse(only, viewer)
-    deals = [deal for deal in found if only.admits(deal)]
+    found = market.orders_of(viewer) if mine else market.browse(only, viewer)
+    orders = [order for order in found if only.admits(order)]
     if cheapest:
-        deals.sort(key=lambda deal: deal.coin_wanted)
-    shown, place = one_page(deals, page)
+        orders.sort(key=lambda order: order.coin_wanted)
+    shown, place = one_page(orders, page)
 
-    if deals:
-        session.show(deals_table(shown, viewer), _footer("deal", place))
+    if orders:
+        session.show(orders_table(shown, viewer), _footer("deal", place))
     elif only == Filter():
         whose = "You have no deals" if mine else "Nothing is on the market"
         session.show(f"{whose}. List a card: memebeasts market sell ID PRICE")
     else:
         session.show("No deal matches. Try fewer filters.")
-    return {"deals": [deal_json(deal) for deal in shown], **place}
+    return {"deals": [order_json(order) for order in shown], **place}
 
 
 @command.command(context_settings=TAKES_AMOUNT)
@@ -78,7 +78,7 @@ def sell(session: Session, card_id: int, price: int, expires: str | None) -> Doc
 def reprice(session: Session, listing: int, price: int, expires: str | None) -> Document:
     """Change your listing's price. It keeps its expiry, unless you give another."""
     market = session.client.market
-    before = market.deal(listing)
+    before = market.order(listing)
     if before.kind != "listing":
         raise GameError(f"Deal {listing} is an offer, which cannot change. Cancel it and make one.")
     if before.state == "expired" and expires is None:
@@ -95,19 +95,19 @@ def reprice(session: Session, listing: int, price: int, expires: str | None) -> 
 @on_chain
 def buy(session: Session, listing: int, max_price: int | None) -> Document:
     """Buy a listed card, in one transaction."""
-    from offchain.cli.views.market import deals_table
+    from offchain.cli.views.market import orders_table
 
     market = session.client.market
-    deal = market.open_deal(listing, "listing")
-    price = format_coin(deal.coin_wanted)
-    if max_price is not None and deal.coin_wanted > max_price:
+    order = market.open_order(listing, "listing")
+    price = format_coin(order.coin_wanted)
+    if max_price is not None and order.coin_wanted > max_price:
         raise GameError(f"Listing {listing} now costs {price}, which is over your --max-price.")
-    market.check_purchase(session.address, deal)
+    market.check_purchase(session.address, order)
 
-    session.preview(deals_table([deal], session.address))
+    session.preview(orders_table([order], session.address))
     session.confirm(f"Buy it for {price}?")
-    bought = market.buy(session.account, deal)
-    return _done(session, f"You bought card {deal.given[0].id} for {price}.", bought)
+    bought = market.buy(session.account, order)
+    return _done(session, f"You bought card {order.given[0].id} for {price}.", bought)
 
 
 @command.command()
@@ -135,7 +135,7 @@ def offer(session: Session, expires: str | None, to: str | None, **sides: Any) -
 
     Up to five cards for up to five, with coin on either side.
     """
-    from offchain.cli.views.market import deal_json, deals_table
+    from offchain.cli.views.market import order_json, orders_table
 
     if sides["min_power"] and not sides["want_design"]:
         raise GameError("--min-power has no effect without --want-design.")
@@ -151,12 +151,12 @@ def offer(session: Session, expires: str | None, to: str | None, **sides: Any) -
         expires_at=expiry(session, expires),
     )
 
-    session.preview(deals_table([market.draft(session.address, proposal)], session.address))
+    session.preview(orders_table([market.draft(session.address, proposal)], session.address))
     _mention_approval(session, proposal.given)
     session.confirm("Make this offer?")
     made = market.offer(session.account, proposal)
     session.show(f"That is offer {made.number}. To take it: memebeasts market accept {made.number}")
-    return {"offer": made.number, "deal": deal_json(made)}
+    return {"offer": made.number, "deal": order_json(made)}
 
 
 @command.command()
@@ -168,15 +168,15 @@ def accept(session: Session, number: int, ids: tuple[int, ...]) -> Document:
 
     It takes the cards that you name, or else your least valuable that fit.
     """
-    from offchain.cli.views.market import deals_table
+    from offchain.cli.views.market import orders_table
 
     market = session.client.market
-    deal = market.with_cards(session.address, market.open_deal(number, "offer"), ids or None)
+    order = market.with_cards(session.address, market.open_order(number, "offer"), ids or None)
 
-    session.preview(deals_table([deal], session.address))
-    _mention_approval(session, deal.wanted_ids)
+    session.preview(orders_table([order], session.address))
+    _mention_approval(session, order.wanted_ids)
     session.confirm("Hand over what it wants, for what it gives?")
-    traded = market.accept(session.account, deal, deal.wanted_ids)
+    traded = market.accept(session.account, order, order.wanted_ids)
     return _done(session, f"You accepted offer {number}.", traded)
 
 
@@ -218,11 +218,11 @@ def _footer(noun: str, place: dict[str, int]) -> str:
     return f"{total}, page {page} of {pages}." + (f" Next: --page {page + 1}" * (page < pages))
 
 
-def _listed(session: Session, heading: str, deal: Deal) -> Document:
-    from offchain.cli.views.market import deal_json, deals_table
+def _listed(session: Session, heading: str, order: Order) -> Document:
+    from offchain.cli.views.market import order_json, orders_table
 
-    session.show(heading, deals_table([deal], session.address))
-    return {"listing": deal.number, "deal": deal_json(deal)}
+    session.show(heading, orders_table([order], session.address))
+    return {"listing": order.number, "deal": order_json(order)}
 
 
 def _done(session: Session, message: str, exchange: Exchange) -> Document:

@@ -36,7 +36,7 @@ def _open_box(session: Session) -> list[Card]:
 
 
 def _until_triple(session: Session) -> Document:
-    from offchain.chain.spares import gather_triple, require_dev_chain
+    from offchain.chain.dev.triples import gather_triple, require_dev_chain
 
     client = session.client
     require_dev_chain(client)

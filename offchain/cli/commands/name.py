@@ -14,7 +14,7 @@ def command(session: Session, words: tuple[str, ...], clear: bool) -> Document:
 
     A nickname takes up to 32 bytes, and is always shown beside your address.
     """
-    from offchain.chain.territory import clean_nickname
+    from offchain.chain.game.territory import clean_nickname
     from offchain.cli.views.players import Players
 
     wanted = clean_nickname(" ".join(words))

@@ -48,7 +48,7 @@ def command(session: Session, file: Path, number: int | None, in_solidity: bool)
 
 
 def _check_on_chain(session: Session, games: dict[int, "Game"]) -> None:
-    from offchain.chain.referee import Referee, Replay
+    from offchain.chain.game.referee import Referee, Replay
 
     referee = Referee(session.chain.rpc)
     with session.progress(f"Replaying {plural(len(games), 'duel')} on chain"):

@@ -7,7 +7,7 @@ from offchain.cli.frame import Document, on_chain
 from offchain.cli.session import Session
 
 if TYPE_CHECKING:
-    from offchain.chain.territory import Territory
+    from offchain.chain.game.territory import Territory
 
 
 @click.group("round", invoke_without_command=True)
@@ -55,7 +55,7 @@ def new(session: Session, **options: Any) -> Document:
 
 
 def _report(session: Session, territory: "Territory") -> Document:
-    from offchain.chain.refusals import format_time
+    from offchain.chain.evm.refusals import format_time
     from offchain.cli.views.territory import round_json, status_line, terms_line
 
     current, host = territory.round(), territory.host()

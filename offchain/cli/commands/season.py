@@ -9,7 +9,7 @@ from offchain.cli.session import Session
 from offchain.text import plural
 
 if TYPE_CHECKING:
-    from offchain.chain.seasons import Report, Season
+    from offchain.chain.game.seasons import Report, Season
 
 _MAX_SECONDS = 86_400
 
@@ -78,9 +78,9 @@ def follow(
 ) -> Document:
     """Copy Midnight's counter to the game, as the reporter, until stopped."""
     from offchain.services.midnight.follower import Follower
-    from offchain.services.midnight.indexer import Indexer
+    from offchain.services.midnight.indexer import MidnightIndexer
 
-    indexer = Indexer(url, address, timeout=timeout)
+    indexer = MidnightIndexer(url, address, timeout=timeout)
     follower = Follower(session.client, session.account, indexer, allow_lower=allow_lower)
     reports = []
 
@@ -110,9 +110,9 @@ def follow(
 def audit(session: Session, url: str, address: str, last: int | None, timeout: float) -> Document:
     """Check past reports against Midnight's indexer. Fails unless it confirms them all."""
     from offchain.services.midnight.audit import fault_in
-    from offchain.services.midnight.indexer import Indexer
+    from offchain.services.midnight.indexer import MidnightIndexer
 
-    indexer = Indexer(url, address, timeout=timeout)
+    indexer = MidnightIndexer(url, address, timeout=timeout)
     session.client.seasons.reporter()  # Refuses a game that does not follow Midnight.
     reports = session.client.seasons.reports()
     findings = []

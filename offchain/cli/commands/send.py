@@ -1,6 +1,6 @@
 import click
 
-from offchain.chain.coin import format_amount, format_coin
+from offchain.chain.game.coin import format_amount, format_coin
 from offchain.cli.frame import Document, on_chain
 from offchain.cli.market_input import AMOUNT, NUMBER
 from offchain.cli.session import Session
@@ -27,9 +27,8 @@ def command(session: Session, to: str, ids: tuple[int, ...], amount: int) -> Doc
         raise GameError(f"{recipient} is your own address. Name somebody else.")
     session.finish_earlier()
     ids = _still_to_send(session, tuple(dict.fromkeys(ids)), recipient)
-    cards = client.market.owned(sender, ids)
-    transfer = client.contract("Cards").call
-    calls = [transfer("safeTransferFrom", sender, recipient, card.id) for card in cards]
+    cards = client.owned(sender, ids)
+    calls = [client.transfer_call(sender, recipient, card.id) for card in cards]
     if amount:
         coin.require(sender, amount)
         calls.append(coin.transfer_call(recipient, amount))

@@ -14,8 +14,8 @@ from offchain.cli.session import Session
 from offchain.errors import GameError
 
 if TYPE_CHECKING:
-    from offchain.chain.accounts import Signer
     from offchain.chain.client import Client
+    from offchain.chain.evm.accounts import Signer
     from offchain.web.backend import Backend
 
 _WATCH_SECONDS = 2
@@ -101,8 +101,8 @@ def command(
 
 def _require_own_node(client: "Client") -> None:
     """Another node may come back by itself, but the local chain's never does."""
-    from offchain.chain.chain import LOCAL
-    from offchain.chain.rpc import UnreachableError
+    from offchain.chain.evm.chain import LOCAL
+    from offchain.chain.evm.rpc import UnreachableError
 
     if client.chain.key == LOCAL:
         try:
@@ -116,9 +116,9 @@ def _require_own_node(client: "Client") -> None:
 
 def _game(session: Session, preset: str | None) -> "Client":
     """Deploys if need be, but never where that costs money."""
-    from offchain.chain.deploy import deploy
-    from offchain.chain.record import NotDeployedError, find_deployment
-    from offchain.chain.settings import PRESETS
+    from offchain.chain.deployment.record import NotDeployedError, find_deployment
+    from offchain.chain.deployment.run import deploy
+    from offchain.config.settings import PRESETS
 
     chain = session.chain
     if chain.is_dev and "deployment" not in session.options:
@@ -140,7 +140,7 @@ def _keys(
     session: Session, client: "Client", relayer: str | None
 ) -> tuple["Signer | None", "Signer | None"]:
     """The keys that pay and that act as host. Both are unlocked now, as nobody can ask later."""
-    from offchain.chain.accounts import sign_without_asking
+    from offchain.chain.evm.accounts import sign_without_asking
 
     chain, named = client.chain, session.options.get("account")
     own = chain.account(named) if named or chain.is_dev else None

@@ -15,7 +15,6 @@ from offchain.errors import GameError
 from offchain.text import plural, printable
 
 if TYPE_CHECKING:
-    from offchain.services.simulator.outcome import Outcome
     from offchain.services.simulator.scenario import Kind
 
 _PATH = click.Path(path_type=Path)
@@ -69,11 +68,11 @@ def command(
     output: Path,
 ) -> Document:
     """Simulate the economy, and write CSV files and an HTML report. Needs no chain."""
-    from offchain.chain.catalog_file import default_catalog, read_catalog
-    from offchain.chain.settings import PRESETS, read_settings
+    from offchain.config.catalog_file import default_catalog, read_catalog
+    from offchain.config.settings import PRESETS, read_settings
     from offchain.rules.designs import numbered
     from offchain.services.simulator.map_hour import simulate_map
-    from offchain.services.simulator.outcome import Outcome
+    from offchain.services.simulator.outcome import Summary
     from offchain.services.simulator.population import simulate_population
     from offchain.services.simulator.scenario import Scenario
 
@@ -94,7 +93,7 @@ def command(
     with _counting(session, players) as advance:
         population = simulate_population(scenario, cores, advance)
     with session.progress("Playing an hour on the map, and drawing the report"):
-        outcome = Outcome(scenario, population, simulate_map(scenario))
+        outcome = Summary(scenario, population, simulate_map(scenario))
         report.write_report(outcome, folder)
     _show(session, outcome)
     session.show(f"Open {printable(str(folder / report.PAGE))} in a browser.")
@@ -155,7 +154,7 @@ def _counting(session: Session, players: int) -> Iterator[Callable[[int], None]]
         yield advance
 
 
-def _show(session: Session, outcome: "Outcome") -> None:
+def _show(session: Session, outcome: "Summary") -> None:
     from offchain.services.simulator.report import rung_rows, supply_rows
 
     columns = supply_rows(outcome) | rung_rows(outcome)

@@ -11,8 +11,8 @@ from offchain.errors import GameError
 from offchain.files import write_atomically
 
 if TYPE_CHECKING:
-    from offchain.chain.contract import Call
-    from offchain.chain.record import Deployment
+    from offchain.chain.deployment.record import Deployment
+    from offchain.chain.evm.contract import Call
 
 
 @click.command("verify")
@@ -42,8 +42,8 @@ def command(
 
     Each is first compiled here, and must give the deployed bytecode.
     """
-    from offchain.chain.explorer import Explorer
-    from offchain.chain.sources import proved_sources
+    from offchain.chain.deployment.explorer import Explorer
+    from offchain.chain.deployment.sources import proved_sources
 
     deployment = session.client.deployment
     creations = _creations(deployment, names)
@@ -51,7 +51,10 @@ def command(
         raise GameError("No explorer knows a development chain. Use --network, or --write FOLDER.")
     explorer = None if folder else Explorer(deployment.chain_id, explorer_url, timeout)
 
-    sources = proved_sources([call.target for call in creations.values()])
+    targets = [call.target for call in creations.values()]
+    sources = proved_sources(
+        targets, deployment.build, deployment.commit or deployment.build.commit
+    )
     table, contracts = plain_table("Contract", "Address", "Sources"), {}
     for name, call in creations.items():
         with session.progress(f"Compiling {name}"):
@@ -86,8 +89,13 @@ def _creations(deployment: "Deployment", names: tuple[str, ...]) -> dict[str, "C
     if unknown := [name for name in names if name not in known]:
         raise GameError(f"There is no contract {unknown[0]!r}. There are {', '.join(known)}.")
     wanted = names or known
-    if changed := [name for name in deployment.changed_contracts() if name in wanted]:
-        raise GameError(f"{', '.join(changed)} changed since the deployment. Use its version.")
+    if not deployment.has_its_build:
+        where = (
+            f"commit {deployment.commit}" if deployment.commit else "the checkout that deployed it"
+        )
+        raise GameError(
+            f"The game's build is not beside its record. Put it there, or run this in {where}."
+        )
     steps = [step for step in deployment.plan() if not step.function and step.contract in wanted]
     return {step.contract: deployment.call_of(step) for step in steps}
 

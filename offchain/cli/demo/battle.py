@@ -2,7 +2,7 @@ from dataclasses import asdict
 
 from rich.text import Text
 
-from offchain.chain.referee import Fight, Referee, Verdict
+from offchain.chain.game.referee import Fight, Referee, Verdict
 from offchain.cli.demo import Stage
 from offchain.cli.frame import Document
 from offchain.cli.views.battle import explanation

@@ -1,4 +1,4 @@
-from offchain.chain.referee import Referee, Replay
+from offchain.chain.game.referee import Referee, Replay
 from offchain.cli.demo import Stage
 from offchain.cli.frame import Document
 from offchain.cli.views import duel as view

@@ -1,4 +1,4 @@
-from offchain.chain.coin import format_amount, format_coin
+from offchain.chain.game.coin import format_amount, format_coin
 from offchain.cli.demo import Stage
 from offchain.cli.frame import Document
 from offchain.cli.views import ladder as view

@@ -1,8 +1,8 @@
-from offchain.chain.coin import format_coin, parse_amount
-from offchain.chain.deals import Proposal
+from offchain.chain.game.coin import format_coin, parse_amount
+from offchain.chain.game.orders import Proposal
 from offchain.cli.demo import Stage
 from offchain.cli.frame import Document
-from offchain.cli.views.market import deals_table, exchange_json, exchanges_table
+from offchain.cli.views.market import exchange_json, exchanges_table, orders_table
 from offchain.rules.market import Want
 
 TITLE = "Sell a card for BrofistCoin, and trade card for card"
@@ -18,7 +18,7 @@ def play(stage: Stage) -> Document:
     listing = market.sell(stage.rival, for_sale.id, parse_amount("7.5"))
     offer = market.offer(stage.player, Proposal((spare.id,), (Want(design=wished.design),)))
     show(f"Your rival lists a card, and you offer one for any {wished.title}:")
-    show(deals_table([listing, offer], player))
+    show(orders_table([listing, offer], player))
 
     sale = market.buy(stage.player, listing)
     trade = market.accept(stage.rival, offer)

@@ -1,4 +1,4 @@
-from offchain.chain.spares import gather_triple
+from offchain.chain.dev.triples import gather_triple
 from offchain.cli.demo import Stage
 from offchain.cli.frame import Document
 from offchain.cli.views.cards import cards_json, cards_table

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from rich.console import RenderableType
 
-from offchain.chain.ladder import OpenDeal
-from offchain.chain.refusals import RefusedError
+from offchain.chain.evm.refusals import RefusedError
+from offchain.chain.game.ladder import OpenDeal
 from offchain.cli.frame import Document
 from offchain.cli.ladder.match import Match
 from offchain.cli.ladder.table import Table

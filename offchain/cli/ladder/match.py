@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from offchain.chain.ladder import OpenDeal
+from offchain.chain.game.ladder import OpenDeal
 from offchain.rules.duel import Game, Move
 from offchain.rules.ladder import PLAYER, player_moves
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from offchain.chain.coin import format_amount
-from offchain.chain.ladder import OpenDeal, Win
-from offchain.chain.refusals import RefusedError
+from offchain.chain.evm.refusals import RefusedError
+from offchain.chain.game.coin import format_amount
+from offchain.chain.game.ladder import OpenDeal, Win
 from offchain.cli import minting
 from offchain.cli.frame import Document
 from offchain.cli.ladder.duel_log import DuelLog
@@ -61,14 +61,14 @@ class Table:
         return found
 
     def new_deal(self, level: int | None) -> OpenDeal:
-        standing = self.ladder.standing(self.player)
-        chain, ready_at = self.session.chain, standing.next_deal_at
+        climb = self.ladder.climb(self.player)
+        chain, ready_at = self.session.chain, climb.next_deal_at
         wait = ready_at - chain.now()
         if self._patient and 0 < wait < chain.timeout:
             with self.session.progress(f"Waiting {wait} s for the cool-down between deals"):
                 next(_ for _ in chain.poll("the cool-down") if chain.now() >= ready_at)
         account = self.session.account
-        with self.session.progress(f"Dealing level {level or standing.progress.level}"):
+        with self.session.progress(f"Dealing level {level or climb.progress.level}"):
             dealt = self.ladder.deal(account, level)
         self._slot.clear()
         return dealt

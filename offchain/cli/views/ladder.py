@@ -8,7 +8,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from offchain.chain.coin import format_coin
+from offchain.chain.game.coin import format_coin
 from offchain.cli.views import duel
 from offchain.cli.views.cards import plain_table, sides_text, title_text
 from offchain.rules.cards import Card
@@ -19,7 +19,7 @@ from offchain.rules.solver import strength
 from offchain.text import plural, printable
 
 if TYPE_CHECKING:
-    from offchain.chain.ladder import Win
+    from offchain.chain.game.ladder import Win
 
 NAMES = ("You", "Opponent")
 HOW_TO_MOVE = "You are green (G). `2 4` puts card 2 on cell 4. Also: help, resign, quit."

@@ -1,4 +1,4 @@
-"""Deals and completed exchanges as tables and as JSON."""
+"""Orders and completed exchanges as tables and as JSON."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
@@ -7,9 +7,9 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from offchain.chain.coin import format_amount, format_coin
-from offchain.chain.deals import Deal, Exchange, Wanted
-from offchain.chain.refusals import format_time
+from offchain.chain.evm.refusals import format_time
+from offchain.chain.game.coin import format_amount, format_coin
+from offchain.chain.game.orders import Exchange, Order, Wanted
 from offchain.cli.views.cards import cards_json, element_text, plain_table, sides_text, title_text
 from offchain.rules.cards import Card
 from offchain.rules.territory import Cell
@@ -23,15 +23,15 @@ _STATES = {
 }
 
 
-def deals_table(deals: Iterable[Deal], viewer: str | None = None) -> Table:
+def orders_table(orders: Iterable[Order], viewer: str | None = None) -> Table:
     table = plain_table("Deal", "Gives", "Wants", "Terms", right=("Deal",))
     table.leading = 1
-    for deal in deals:
-        given = [_card_text(card, deal.cells) for card in deal.given]
-        wanted = [_wanted_text(each, deal.cells) for each in deal.wanted]
-        sides = (_side(given, deal.coin_given), _side(wanted, deal.coin_wanted))
-        name = f"{deal.number or 'new'}\n{'sale' if deal.kind == 'listing' else 'offer'}"
-        table.add_row(name, *sides, _terms(deal, viewer))
+    for order in orders:
+        given = [_card_text(card, order.cells) for card in order.given]
+        wanted = [_wanted_text(each, order.cells) for each in order.wanted]
+        sides = (_side(given, order.coin_given), _side(wanted, order.coin_wanted))
+        name = f"{order.number or 'new'}\n{'sale' if order.kind == 'listing' else 'offer'}"
+        table.add_row(name, *sides, _terms(order, viewer))
     return table
 
 
@@ -50,17 +50,17 @@ def cell_text(cell: Cell) -> str:
     return f"map cell {cell.column},{cell.row}"
 
 
-def deal_json(deal: Deal) -> dict[str, Any]:
+def order_json(order: Order) -> dict[str, Any]:
     """Amounts are decimal strings, which no JSON reader can round."""
     return {
-        **_common_json(deal),
+        **_common_json(order),
         "wanted": [
             {**asdict(each.want), "title": each.title, "card": each.card and asdict(each.card)}
-            for each in deal.wanted
+            for each in order.wanted
         ],
-        "expires_at": deal.expires_at,
-        "state": deal.state,
-        "cells": [{"card": card_id, **cell._asdict()} for card_id, cell in deal.cells.items()],
+        "expires_at": order.expires_at,
+        "state": order.state,
+        "cells": [{"card": card_id, **cell._asdict()} for card_id, cell in order.cells.items()],
     }
 
 
@@ -73,15 +73,15 @@ def exchange_json(exchange: Exchange) -> dict[str, Any]:
     }
 
 
-def _common_json(deal: Deal | Exchange) -> dict[str, Any]:
+def _common_json(order: Order | Exchange) -> dict[str, Any]:
     return {
-        "number": deal.number,
-        "kind": deal.kind,
-        "maker": deal.maker,
-        "taker": deal.taker,
-        "given": cards_json(deal.given),
-        "coin_given": format_amount(deal.coin_given),
-        "coin_wanted": format_amount(deal.coin_wanted),
+        "number": order.number,
+        "kind": order.kind,
+        "maker": order.maker,
+        "taker": order.taker,
+        "given": cards_json(order.given),
+        "coin_given": format_amount(order.coin_given),
+        "coin_wanted": format_amount(order.coin_wanted),
     }
 
 
@@ -107,14 +107,14 @@ def _wanted_text(wanted: Wanted, cells: Mapping[int, Cell]) -> Text:
     return Text.assemble(f"any {printable(wanted.title)}", (f" ({want.design})", "dim"), power)
 
 
-def _terms(deal: Deal, viewer: str | None) -> Text:
-    text = Text(f"by {_who(deal.maker, viewer)}")
-    if deal.taker:
-        text.append(f"\nfor {_who(deal.taker, viewer)}")
-    if deal.state != "open":
-        text.append(f"\n{_STATES[deal.state]}", style="yellow")
-    if deal.expires_at and deal.state != "expired":
-        day, _, time = format_time(deal.expires_at).partition(" ")
+def _terms(order: Order, viewer: str | None) -> Text:
+    text = Text(f"by {_who(order.maker, viewer)}")
+    if order.taker:
+        text.append(f"\nfor {_who(order.taker, viewer)}")
+    if order.state != "open":
+        text.append(f"\n{_STATES[order.state]}", style="yellow")
+    if order.expires_at and order.state != "expired":
+        day, _, time = format_time(order.expires_at).partition(" ")
         text.append(f"\nuntil {day}\n  {time}", style="dim")
     return text
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from offchain.chain.chain import Chain
-from offchain.chain.gas import format_ether
-from offchain.chain.preflight import Quote
+from offchain.chain.deployment.preflight import Quote
+from offchain.chain.evm.chain import Chain
+from offchain.chain.evm.gas import format_ether
 from offchain.cli.views.cards import plain_table
 from offchain.text import plural
 
@@ -29,6 +29,7 @@ def quote_view(quote: Quote, chain: Chain) -> list[RenderableType]:
         f"Network:  {chain.name}",
         f"Deployer: {deployment.deployer}, who becomes curator and host",
         f"Settings: {', '.join(f'{name} {value}' for name, value in settings.items())}",
+        f"Code:     {deployment.build}",
         f"Catalog:  {plural(len(deployment.designs), 'design')}",
         f"Cost:     about {format_ether(quote.cost)} ETH at {quote.price / 1e9:.4g} gwei{l1_fee}",
         f"Balance:  {format_ether(quote.balance)} ETH, of {format_ether(quote.needed)} ETH needed",

@@ -73,3 +73,19 @@ def _replace(database: Connection, rows_by_table: Mapping[str, Rows]) -> None:
             database.execute(table.delete().where(tables.key_of(table).in_(chunk)))
         if present := [row for row in rows.values() if row]:
             database.execute(table.insert(), present)
+
+
+def require_rows(
+    database: Connection, table: Table, noun: str, keys: range, true: Mapping[int, Row]
+) -> None:
+    """Raises `GapError` unless the rows with those keys are just these, with these fields."""
+    key = tables.key_of(table)
+    query = table.select().where(key >= keys.start, key < keys.stop)
+    rows = {row[key.name]: row for row in database.execute(query).mappings()}
+    wrong = rows.keys() ^ true.keys() or {
+        number
+        for number, fields in true.items()
+        if any(rows[number][name] != value for name, value in fields.items())
+    }
+    if wrong:
+        raise GapError(f"{noun} {min(wrong)} is not as the chain has it")

@@ -12,14 +12,14 @@ from itertools import pairwise
 from sqlalchemy import Engine
 
 from offchain.chain.client import Client
-from offchain.chain.headers import Header
-from offchain.chain.logs import NEWEST_BLOCKS, WIDEST_RANGE, Log, LogReader, ScanReport
-from offchain.chain.rpc import RpcError
-from offchain.chain.steady import lacks_block
+from offchain.chain.evm.headers import Header
+from offchain.chain.evm.logs import NEWEST_BLOCKS, WIDEST_RANGE, Log, LogReader, ScanReport
+from offchain.chain.evm.rpc import RpcError
+from offchain.chain.evm.steady import lacks_block
 from offchain.errors import GameError
 from offchain.services.index import proof
 from offchain.services.index.changes import GapError
-from offchain.services.index.store import Happening, Store
+from offchain.services.index.store import IndexedEvent, Store
 from offchain.services.worker import Worker
 
 # Seconds between looks at a public chain while nobody is watching. At two seconds a block, the
@@ -37,7 +37,7 @@ _HEAL_AGAIN_SECONDS = 3600
 
 
 @dataclass(frozen=True)
-class Progress:
+class IndexProgress:
     indexed: int
     head: int
 
@@ -50,7 +50,7 @@ class Indexer:
     def __init__(self, client: Client, database: Engine) -> None:
         self.worker = Worker("indexer", self.step, self._pause)
         # Called after each page, with the block reached. None means that blocks were undone.
-        self.listeners: list[Callable[[int, Sequence[Happening] | None], None]] = []
+        self.listeners: list[Callable[[int, Sequence[IndexedEvent] | None], None]] = []
         self.is_watched: Callable[[], bool] = lambda: True
         self.is_resting = False  # Whether it has stopped short of the head, to spare the RPC.
         self.flaw: str | None = None  # What is wrong with the index, until a proof passes.
@@ -72,7 +72,7 @@ class Indexer:
         self._heals, self._healed_at = 0, 0.0
         if self._chain.steady:
             self._chain.steady.witness(self._last[0])
-        self.progress = Progress(self._last[0], self._chain.head().number)
+        self.progress = IndexProgress(self._last[0], self._chain.head().number)
 
     def catch_up(self) -> None:
         while self.step():
@@ -99,7 +99,7 @@ class Indexer:
     def _follow(self, may_rest: bool) -> bool:
         head, (indexed, indexed_hash) = self._chain.head(), self._last
         gap = head.number - indexed
-        self.progress = Progress(min(indexed, head.number), head.number)
+        self.progress = IndexProgress(min(indexed, head.number), head.number)
         if head.hash == indexed_hash or (indexed_hash is None and gap <= 0):
             return False
         if gap <= 0:
@@ -149,12 +149,12 @@ class Indexer:
         return False
 
     def _index(self, logs: Sequence[Log], end: Header) -> None:
-        happenings = []
+        indexed = []
         for log in logs:
             contract = self._contracts[log["address"].lower()]
-            happenings += [(contract.artifact.name, event) for event in contract.events([log])]
-        self._store.add(happenings, end.number, end.hash)
-        self._arrive((end.number, end.hash), happenings)
+            indexed += [(contract.artifact.name, event) for event in contract.events([log])]
+        self._store.add(indexed, end.number, end.hash)
+        self._arrive((end.number, end.hash), indexed)
 
     def _prove(self, may_rest: bool) -> bool:
         pause = _RESTING_PROOF_SECONDS if may_rest else _PROOF_SECONDS
@@ -204,8 +204,8 @@ class Indexer:
         self._owes_proof, self._proof_page = True, 0
         self._arrive(last, None)
 
-    def _arrive(self, last: tuple[int, str | None], happenings: list[Happening] | None) -> None:
+    def _arrive(self, last: tuple[int, str | None], indexed: list[IndexedEvent] | None) -> None:
         self._last = last
-        self.progress = Progress(last[0], max(self.progress.head, last[0]))
+        self.progress = IndexProgress(last[0], max(self.progress.head, last[0]))
         for listener in self.listeners:
-            listener(last[0], happenings)
+            listener(last[0], indexed)

@@ -9,14 +9,14 @@ import sqlalchemy as sql
 from sqlalchemy import Engine
 
 from offchain.chain.client import Client
-from offchain.chain.contract import Event
-from offchain.chain.packing import Request
+from offchain.chain.evm.contract import Event
+from offchain.chain.game.packing import Request
 from offchain.rules.burn import BURN_COUNT
 from offchain.rules.cards import Card
 from offchain.rules.elements import Element
 from offchain.rules.roll import Roll
 from offchain.services.index import tables
-from offchain.services.index.tables import cards, deals, events, pins, requests
+from offchain.services.index.tables import cards, events, orders, pins, requests
 
 Item = TypeVar("Item")
 
@@ -49,8 +49,8 @@ class Traits:
 
 
 @dataclass(frozen=True)
-class DealFilter:
-    """With a `maker`, expired deals are included, so that their maker can renew or cancel them."""
+class OrderFilter:
+    """With a `maker`, expired orders are included, so that their maker can renew or cancel them."""
 
     traits: Traits = Traits()
     kind: str | None = None
@@ -96,28 +96,28 @@ class Queries:
         query = requests.select().where(requests.c.recipient == recipient)
         return [Request(**row._mapping) for row in self._rows(query.order_by(requests.c.number))]
 
-    def deal_numbers(self, paging: Paging, only: DealFilter, now: int) -> Page[int]:
-        of_deal = pins.c.number == deals.c.number
-        moved = sql.select(pins).outerjoin(cards, _UNMOVED).where(of_deal, cards.c.id.is_(None))
-        query = sql.select(deals.c.number).where(~moved.exists())
+    def order_numbers(self, paging: Paging, only: OrderFilter, now: int) -> Page[int]:
+        of_order = pins.c.number == orders.c.number
+        moved = sql.select(pins).outerjoin(cards, _UNMOVED).where(of_order, cards.c.id.is_(None))
+        query = sql.select(orders.c.number).where(~moved.exists())
         if conditions := only.traits.conditions():
-            matching = sql.select(pins).join(cards, _UNMOVED).where(of_deal, *conditions)
+            matching = sql.select(pins).join(cards, _UNMOVED).where(of_order, *conditions)
             query = query.where(matching.exists())
         if only.kind:
-            query = query.where(deals.c.kind == only.kind)
+            query = query.where(orders.c.kind == only.kind)
         if only.max_price is not None:
-            query = query.where(deals.c.price <= tables.sortable(only.max_price))
+            query = query.where(orders.c.price <= tables.sortable(only.max_price))
         if only.maker:
-            query = query.where(deals.c.maker == only.maker)
+            query = query.where(orders.c.maker == only.maker)
         else:
-            query = query.where(deals.c.expires_at.is_(None) | (deals.c.expires_at > now))
-            query = query.where(deals.c.taker.is_(None) | (deals.c.taker == only.viewer))
-        return self._page(query, deals.c.number, paging, lambda row: int(row.number))
+            query = query.where(orders.c.expires_at.is_(None) | (orders.c.expires_at > now))
+            query = query.where(orders.c.taker.is_(None) | (orders.c.taker == only.viewer))
+        return self._page(query, orders.c.number, paging, lambda row: int(row.number))
 
     def listing_of(self, card_id: int) -> int | None:
         """The number of the listing that the card's present owner has made for it."""
-        query = sql.select(deals.c.number).join(pins, pins.c.number == deals.c.number)
-        query = query.join(cards, _UNMOVED).where(deals.c.kind == "listing", cards.c.id == card_id)
+        query = sql.select(orders.c.number).join(pins, pins.c.number == orders.c.number)
+        query = query.join(cards, _UNMOVED).where(orders.c.kind == "listing", cards.c.id == card_id)
         return next((int(row.number) for row in self._rows(query)), None)
 
     def history(

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import sqlalchemy as sql
 from sqlalchemy import Connection, Engine
 
-from offchain.chain.contract import Event
+from offchain.chain.evm.contract import Event
 from offchain.errors import GameError
 from offchain.services.index import projection, tables
 from offchain.services.index.changes import Changes, undo
 from offchain.services.index.tables import checkpoints
 
-Happening = tuple[str, Event]  # A contract's name and its event.
+IndexedEvent = tuple[str, Event]  # A contract's name and its event.
 
 KEPT_CHECKPOINTS = 256  # To undo more pages than this, it starts again.
 
@@ -28,10 +28,10 @@ class Store:
             row = database.execute(_newest_checkpoints(1)).first()
         return (row.block, row.hash) if row else (self._first_block, None)
 
-    def add(self, happenings: Sequence[Happening], end: int, end_hash: str) -> None:
+    def add(self, indexed: Sequence[IndexedEvent], end: int, end_hash: str) -> None:
         with self._database.begin() as database:
             changes = Changes(database)
-            for name, event in happenings:
+            for name, event in indexed:
                 projection.apply(changes, name, event)
             row = {"block": end, "hash": end_hash, "undo": changes.write()}
             database.execute(checkpoints.insert(), row)
@@ -54,6 +54,7 @@ class Store:
 
     def _prepare(self, game_id: str) -> None:
         """Starts afresh if the tables are of another version or another game."""
+        projection.projections()  # Importing them declares their tables.
         wanted = (tables.VERSION, game_id)
         try:
             with self._database.begin() as database:
@@ -62,6 +63,7 @@ class Store:
                     tables.schema.drop_all(database)
                     tables.schema.create_all(database)
                     database.execute(tables.identity.insert().values(wanted))
+                tables.schema.create_all(database)  # Those of features newer than the game.
         except sql.exc.DBAPIError as error:
             cause = " ".join(str(error.orig).split())
             raise GameError(f"The index is unusable ({cause}). Delete it to rebuild it.") from None

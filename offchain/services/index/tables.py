@@ -12,6 +12,8 @@ from offchain.errors import GameError
 VERSION = 1
 
 schema = sql.MetaData()
+EDITED: dict[str, Table] = {}
+APPENDED: list[Table] = []
 
 
 def _table(name: str, *parts: Any) -> Table:
@@ -19,18 +21,33 @@ def _table(name: str, *parts: Any) -> Table:
     return Table(f"memebeasts_{name}", schema, *parts)
 
 
-def _key(name: str) -> Column[int]:
+def edited(name: str, *parts: Any) -> Table:
+    """A table whose rows change. Its key is one number, and a reorg restores its rows."""
+    table = _table(name, *parts)
+    EDITED[table.name] = table
+    return table
+
+
+def appended(name: str, *parts: Any) -> Table:
+    """A table that only grows. It has a column `block`, by which a reorg removes rows."""
+    APPENDED.append(_table(name, *parts))
+    return APPENDED[-1]
+
+
+def number_key(name: str) -> Column[int]:
     return Column(name, BigInteger, primary_key=True, autoincrement=False)
 
 
 identity = _table("identity", Column("version", Integer), Column("game", String(100)))
 
 # The last block of each recent page of logs, and the rows as they were before that page.
-checkpoints = _table("checkpoints", _key("block"), Column("hash", String(66)), Column("undo", Text))
+checkpoints = _table(
+    "checkpoints", number_key("block"), Column("hash", String(66)), Column("undo", Text)
+)
 
-cards = _table(
+cards = edited(
     "cards",
-    _key("id"),
+    number_key("id"),
     Column("owner", String(42)),
     Column("design", Integer),
     Column("level", Integer),
@@ -46,9 +63,9 @@ cards = _table(
 )
 
 # Mints that wait for their reveal.
-requests = _table(
+requests = edited(
     "requests",
-    _key("number"),
+    number_key("number"),
     Column("recipient", String(42), index=True),
     Column("origin", String(6)),
     Column("count", Integer),
@@ -56,9 +73,9 @@ requests = _table(
 )
 
 # Listings and offers that are neither completed nor cancelled.
-deals = _table(
+orders = edited(
     "deals",
-    _key("number"),
+    number_key("number"),
     Column("kind", String(7)),
     Column("maker", String(42), index=True),
     Column("taker", String(42)),
@@ -66,19 +83,19 @@ deals = _table(
     Column("expires_at", BigInteger),
 )
 
-# The cards that a deal gives. It is void once one of them has changed hands.
-pins = _table(
+# The cards that an order gives. It is void once one of them has changed hands.
+pins = appended(
     "pins",
-    _key("number"),
+    number_key("number"),
     Column("card", BigInteger, primary_key=True, index=True),
     Column("transfers", BigInteger),
     Column("block", BigInteger, index=True),
 )
 
 # What players read as history, with each event's arguments as JSON.
-events = _table(
+events = appended(
     "events",
-    _key("position"),  # The block, then 20 bits of log index.
+    number_key("position"),  # The block, then 20 bits of log index.
     Column("block", BigInteger, index=True),
     Column("topic", String(16)),
     Column("name", String(32)),
@@ -91,8 +108,6 @@ events = _table(
 )
 
 LOG_INDEX_BITS = 20
-EDITED = {table.name: table for table in (cards, requests, deals)}  # Rolled back from `undo`.
-APPENDED = (pins, events)  # Rolled back by block.
 
 
 def key_of(table: Table) -> Any:

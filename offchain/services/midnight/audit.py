@@ -1,10 +1,10 @@
 """Checks a report's evidence against Midnight's indexer."""
 
-from offchain.chain.seasons import Report
-from offchain.services.midnight.indexer import Indexer
+from offchain.chain.game.seasons import Report
+from offchain.services.midnight.indexer import MidnightIndexer
 
 
-def fault_in(report: Report, indexer: Indexer) -> str | None:
+def fault_in(report: Report, indexer: MidnightIndexer) -> str | None:
     """Why the indexer does not confirm the report, or None if it does.
 
     An indexer that fails, or a state that cannot be read, raises: neither is the reporter's fault.

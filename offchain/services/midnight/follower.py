@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable
 from typing import NoReturn
 
-from offchain.chain.accounts import AccountChoice
 from offchain.chain.client import Client
-from offchain.chain.node import TimedOutError
-from offchain.chain.refusals import RefusedError
-from offchain.chain.rpc import RpcError, UnreachableError
-from offchain.chain.seasons import Report
+from offchain.chain.evm.accounts import AccountChoice
+from offchain.chain.evm.node import TimedOutError
+from offchain.chain.evm.refusals import RefusedError
+from offchain.chain.evm.rpc import RpcError, UnreachableError
+from offchain.chain.game.seasons import Report
 from offchain.errors import GameError
-from offchain.services.midnight.indexer import Indexer, IndexerError
+from offchain.services.midnight.indexer import IndexerError, MidnightIndexer
 from offchain.services.midnight.state import StateError
 
 MAX_BACKOFF = 60.0  # Seconds. Failures never stretch the pause beyond this.
@@ -24,7 +24,12 @@ _PASSING = (IndexerError, StateError, UnreachableError, RpcError, TimedOutError)
 
 class Follower:
     def __init__(
-        self, client: Client, account: AccountChoice, indexer: Indexer, *, allow_lower: bool = False
+        self,
+        client: Client,
+        account: AccountChoice,
+        indexer: MidnightIndexer,
+        *,
+        allow_lower: bool = False,
     ) -> None:
         """A lagging indexer looks just like a false report, so lowering has to be asked for."""
         self._chain = client.chain

@@ -10,10 +10,11 @@ import requests
 import urllib3
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-from offchain.chain.rpc import redact
-from offchain.chain.seasons import Evidence
+from offchain.chain.evm.rpc import redact
+from offchain.chain.game.seasons import Evidence
 from offchain.errors import GameError
 from offchain.files import parse_json
+from offchain.http import Session
 from offchain.services.midnight.state import decode_counter
 
 MAX_REPLY_BYTES = 4 * 1024 * 1024
@@ -73,7 +74,7 @@ class _Reply(BaseModel):
     data: _Data
 
 
-class Indexer:
+class MidnightIndexer:
     """No message shows more of the URL than its scheme, host and port: it may hold a token."""
 
     def __init__(self, url: str, address: str, *, timeout: float = 15) -> None:
@@ -126,16 +127,13 @@ class Indexer:
     def _post(self, request: dict[str, Any]) -> tuple[int, bytearray]:
         deadline = time.monotonic() + self._timeout
         try:
-            with requests.Session() as session:
-                # A proxy set in the environment could not reach this machine's loopback.
-                host = urlsplit(self._url).hostname
-                session.trust_env = host not in ("127.0.0.1", "localhost", "::1")
-                # Requests reads a redirect's whole body even when told not to follow it.
-                session.get_redirect_target = lambda resp: None  # type: ignore[method-assign]
-                with session.post(
+            with (
+                Session(self._url, redirects=False) as session,
+                session.post(
                     self._url, json=request, timeout=self._timeout, stream=True
-                ) as response:
-                    return response.status_code, self._body(response, deadline)
+                ) as response,
+            ):
+                return response.status_code, self._body(response, deadline)
         except (requests.Timeout, urllib3.exceptions.TimeoutError, TimeoutError):
             raise self._error(f"gave no answer in {self._timeout:g} s") from None
         except (OSError, urllib3.exceptions.HTTPError, ValueError):
@@ -188,3 +186,6 @@ def _secrets_in(url: str) -> list[str]:
     typed -= set(_API_PATH.split("/"))
     forms = {form(part) for part in typed for form in (str, unquote, requests.utils.requote_uri)}
     return sorted(forms, key=len, reverse=True)
+
+
+Indexer = MidnightIndexer  # Its name in release 1.

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from offchain.chain.forwarding import ForwardRequest
-from offchain.chain.logs import Log
+from offchain.chain.evm.logs import Log
+from offchain.chain.game.forwarding import ForwardRequest
 from offchain.errors import GameError
 
 VERSION = 1

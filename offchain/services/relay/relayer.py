@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from offchain.chain.accounts import well_known_addresses
 from offchain.chain.client import Client
-from offchain.chain.contract import Call
-from offchain.chain.forwarding import ForwardRequest
+from offchain.chain.evm.accounts import well_known_addresses
+from offchain.chain.evm.contract import Call
+from offchain.chain.game.forwarding import ForwardRequest
 from offchain.errors import GameError
-from offchain.services.index.store import Happening
+from offchain.services.index.store import IndexedEvent
 from offchain.services.relay.queue import Job
 from offchain.services.relay.sender import Sender
 from offchain.services.relay.sponsorship import (
@@ -54,11 +54,11 @@ class Relayer:
         self._hosts_calls = hosts_calls(client)
         self._test_accounts = well_known_addresses()
 
-    def on_indexed(self, block: int, happenings: Sequence[Happening] | None) -> None:
+    def on_indexed(self, block: int, indexed: Sequence[IndexedEvent] | None) -> None:
         """Learns players' nonces from the forwarder's events, which spares a read for each move."""
-        if happenings is None or len(self._nonces) > _REMEMBERED_NONCES:
+        if indexed is None or len(self._nonces) > _REMEMBERED_NONCES:
             self._nonces = {}
-        for _, event in happenings or ():
+        for _, event in indexed or ():
             if event.name == "ExecutedForwardRequest":
                 self._nonces[event["signer"]] = event["nonce"] + 1
         self._nonces_at = block

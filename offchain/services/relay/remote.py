@@ -5,16 +5,17 @@ from typing import Any
 
 import requests
 
-from offchain.chain.accounts import Signer
-from offchain.chain.chain import UnknownFateError
 from offchain.chain.client import Client
-from offchain.chain.contract import Call
-from offchain.chain.forwarding import Forwarding, ForwardRequest
-from offchain.chain.journal import Entry
-from offchain.chain.node import Receipt
-from offchain.chain.rpc import redact
+from offchain.chain.evm.accounts import Signer
+from offchain.chain.evm.chain import UnknownFateError
+from offchain.chain.evm.contract import Call
+from offchain.chain.evm.journal import JournalEntry
+from offchain.chain.evm.node import Receipt
+from offchain.chain.evm.rpc import redact
+from offchain.chain.game.forwarding import Forwarding, ForwardRequest
 from offchain.errors import GameError
 from offchain.files import parse_json
+from offchain.http import Session
 
 _WAIT_SECONDS = 20
 _MAX_REPLY_BYTES = 64 * 1024
@@ -33,7 +34,7 @@ def send_through(relay_url: str, client: Client, signer: Signer, call: Call) -> 
     if contracts != client.deployment.contracts:
         raise GameError(f"{redact(base)} serves another game. Check --network and --deployment.")
 
-    chain, forwarding, sender = client.chain, Forwarding(client), str(signer.address)
+    chain, forwarding, sender = client.chain, client.api(Forwarding), str(signer.address)
     earlier = [left for left in chain.finish_earlier(signer) if left.entry.action == call.action]
     request = forwarding.prepare(sender, call)
     for left in earlier:
@@ -45,7 +46,7 @@ def send_through(relay_url: str, client: Client, signer: Signer, call: Call) -> 
         ):
             raise UnknownFateError(f"{left} Nothing was sent. Run it again as you did then.")
     request = forwarding.sign(signer, request)
-    entry = Entry(
+    entry = JournalEntry(
         sender=sender,
         nonce=request.nonce,
         action=call.action,
@@ -91,9 +92,11 @@ def _relayed(base: str, client: Client, forwarding: Forwarding, request: Forward
 def _ask(base: str, method: str, path: str, body: object = None) -> dict[str, Any]:
     options: dict[str, Any] = {"params": {"wait": _WAIT_SECONDS}, "timeout": _WAIT_SECONDS + 10}
     try:
-        with requests.request(
-            method, f"{base}/api/{path}", json=body, stream=True, **options
-        ) as got:
+        address = f"{base}/api/{path}"
+        with (
+            Session(base) as session,
+            session.request(method, address, json=body, stream=True, **options) as got,
+        ):
             reply = parse_json(next(got.iter_content(_MAX_REPLY_BYTES), b"").decode())
     except requests.RequestException:
         raise GameError(

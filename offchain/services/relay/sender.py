@@ -11,14 +11,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from offchain.chain.accounts import Signer
-from offchain.chain.chain import SignedTransaction
 from offchain.chain.client import Client
-from offchain.chain.contract import Call
-from offchain.chain.forwarding import Execution, Forwarding, ForwardRequest
-from offchain.chain.gas import Fees
-from offchain.chain.node import CLASSIC_GAS_CAP, Receipt
-from offchain.chain.rpc import RpcError
+from offchain.chain.evm.accounts import Signer
+from offchain.chain.evm.chain import SignedTransaction
+from offchain.chain.evm.contract import Call
+from offchain.chain.evm.gas import Fees
+from offchain.chain.evm.node import CLASSIC_GAS_CAP, Receipt
+from offchain.chain.evm.rpc import RpcError
+from offchain.chain.game.forwarding import Execution, Forwarding, ForwardRequest
 from offchain.errors import GameError
 from offchain.services.relay.queue import Attempt, Job, Queue
 from offchain.services.worker import Worker
@@ -44,7 +44,7 @@ class Sender:
     ) -> None:
         self.address = str(key.address)
         self.queue = queue
-        self.forwarding = Forwarding(client)
+        self.forwarding = client.api(Forwarding)
         self.on_finished: list[Callable[[Sequence[Job]], None]] = []
         self.worker = Worker("sender", self.step, self._pause)
         self._chain = client.chain

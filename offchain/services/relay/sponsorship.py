@@ -1,8 +1,10 @@
 """What the relayer pays for, and how much."""
 
+from collections.abc import Callable
 from dataclasses import astuple, dataclass
 
 from offchain.chain.client import Client
+from offchain.chain.game.feature import Sponsored
 
 MAX_DATA_BYTES = 2048
 MAX_QUEUE = 2000
@@ -10,20 +12,6 @@ MAX_QUEUE = 2000
 # What a move is charged, about: its work, and the slots that it fills or may come to fill.
 _MOVE_GAS, _MOVE_WORK, _MOVE_SLOTS = 500_000, 390_000, 5
 _REQUEST_SLOTS = 132  # The dearest move closes a round, which fills a slot for each player in it.
-
-# A player's own moves.
-_SPONSORED = {
-    "MysteryBox": {"open"},
-    "BurnThree": {"burn"},
-    "Cards": {"transferFrom", "safeTransferFrom", "setApprovalForAll"},
-    "Ladder": {"deal", "settle", "settleAndDeal"},
-    "Territory": {"place", "setNickname", "closeRound", "repeatRound"},
-    "SeasonCounter": {"advance"},
-    "Market": {"list", "reprice", "cancel", "buy", "offer", "accept"},
-    "BrofistCoin": {"transfer"},
-}
-# Open to anybody at times, such as after a deadline, and to the host always.
-_ALSO_THE_HOSTS = {"Territory": {"closeRound", "repeatRound"}, "SeasonCounter": {"advance"}}
 
 
 @dataclass(frozen=True)
@@ -54,18 +42,23 @@ def max_request_gas(client: Client) -> int:
 
 def sponsored_calls(client: Client) -> set[tuple[str, bytes]]:
     """Each as a contract's address and a function's selector."""
-    is_open = client.deployment.settings.season_source == "open"
-    return _calls(client, _SPONSORED if is_open else _SPONSORED | {"SeasonCounter": set()})
+    return _calls(client, lambda move: True)
 
 
 def hosts_calls(client: Client) -> set[tuple[str, bytes]]:
-    return _calls(client, _ALSO_THE_HOSTS)
+    return _calls(client, lambda move: move.also_the_hosts)
 
 
-def _calls(client: Client, functions: dict[str, set[str]]) -> set[tuple[str, bytes]]:
+def _calls(client: Client, chosen: Callable[[Sponsored], bool]) -> set[tuple[str, bytes]]:
+    moves = (move for feature in client.features for move in feature.sponsored if chosen(move))
+    wanted = {
+        move.function
+        for move in moves
+        if move.when is None or getattr(client.settings, move.when[0]) == move.when[1]
+    }
     return {
-        (client.deployment.contracts[name], selector)
-        for name, chosen in functions.items()
-        for (function, _), (selector, _) in client.contract(name).artifact.functions.items()
-        if function in chosen
+        (address, selector)
+        for name, address in client.addresses.items()
+        for (function, _), (selector, _) in client.build.artifact(name).functions.items()
+        if f"{name}.{function}" in wanted
     }

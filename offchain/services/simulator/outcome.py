@@ -18,7 +18,7 @@ _MOST = 0.9  # The share of people who must finish for the ladder to count as op
 
 
 @dataclass(frozen=True)
-class Finding:
+class Claim:
     claim: str
     holds: bool | None  # None if this run cannot tell.
     evidence: str
@@ -29,7 +29,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Summary:
     scenario: Scenario
     population: Population
     map_hour: list[Minute]
@@ -59,7 +59,7 @@ class Outcome:
             f"Matches each: {scenario.matches:,}. Seed: {scenario.seed}."
         )
 
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[Claim]:
         return [self._rarity(), self._burning(), self._ladder()]
 
     def summary(self) -> dict[str, Any]:
@@ -85,7 +85,7 @@ class Outcome:
             "claims": [vars(finding) for finding in self.findings()],
         }
 
-    def _rarity(self) -> Finding:
+    def _rarity(self) -> Claim:
         last = self.supply[-1]
         evidence = (
             f"Level 1 ends as {last[0] / sum(last):.1%} of {sum(last):,} cards "
@@ -101,30 +101,30 @@ class Outcome:
                 f"Level {level} outnumbers level {level - 1}, by {last[level - 1]:,} to "
                 f"{last[level - 2]:,}, and supply has been out of order since match {since:,}."
             )
-        return Finding("Low cards become common and high cards stay rare", level is None, evidence)
+        return Claim("Low cards become common and high cards stay rare", level is None, evidence)
 
-    def _burning(self) -> Finding:
+    def _burning(self) -> Claim:
         minted, burned = (
             sum(count for design, count in counts.items() if level_of(design) <= _LOW_LEVELS)
             for counts in (self.burning.minted, self.burning.burned)
         )
         better, plain = self.burning.mean_hand, self.hoarding.mean_hand
-        return Finding(
+        return Claim(
             "Burn-three keeps low cards worth having",
             better > plain if burned else None,
             f"{burned / minted:.0%} of the cards of levels 1 to {_LOW_LEVELS} were burned. A last "
             f"hand's sides add up to {better:.1f} on average, against {plain:.1f} if nobody burns.",
         )
 
-    def _ladder(self) -> Finding:
+    def _ladder(self) -> Claim:
         claim = "A free player can finish the ladder"
         people = {kind: t for kind, t in self.population.burning.items() if kind != "bots"}
         if not people:
-            return Finding(claim, None, "The mix has only bots.")
+            return Claim(claim, None, "The mix has only bots.")
         shares = " and ".join(
             f"{tally.finished_share:.1%} of {kind} players" for kind, tally in people.items()
         )
-        return Finding(
+        return Claim(
             claim,
             all(tally.finished_share >= _MOST for tally in people.values()),
             f"{shares} beat level {TOP_LEVEL} by match {self.scenario.matches:,}, with no "

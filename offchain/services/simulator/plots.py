@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, NullLocator, StrMethodFormatter
 from offchain.rules.designs import TOP_LEVEL
 from offchain.rules.roll import TOP_POWER
 from offchain.services.simulator.map_hour import MINUTES
-from offchain.services.simulator.outcome import Outcome
+from offchain.services.simulator.outcome import Summary
 from offchain.services.simulator.scenario import LEVELS
 from offchain.services.simulator.tally import running_total
 
@@ -22,7 +22,7 @@ _MATCHES = "Matches per player"
 _WHOLE = "{x:,.0f}"
 
 
-def supply_over_time(outcome: Outcome) -> str:
+def supply_over_time(outcome: Summary) -> str:
     figure, panels = _figure("With burning", "Without burning")
     worlds = (outcome.supply, outcome.supply_without_burning)
     most = max(max(cards) for supply in worlds for cards in supply)
@@ -39,7 +39,7 @@ def supply_over_time(outcome: Outcome) -> str:
     return _svg(figure)
 
 
-def rungs(outcome: Outcome) -> str:
+def rungs(outcome: Summary) -> str:
     figure, (needed, finished) = _figure("Deals needed per rung", "Players who have finished")
     kinds = outcome.population.burning
     width = 0.8 / len(kinds)
@@ -58,7 +58,7 @@ def rungs(outcome: Outcome) -> str:
     return _svg(figure)
 
 
-def gilded_and_coin(outcome: Outcome) -> str:
+def gilded_and_coin(outcome: Summary) -> str:
     figure, (gilded, coin) = _figure("Gilded cards", "BrofistCoin, by who earned it")
     matches, kinds = outcome.scenario.matches, outcome.population.burning
     gilded.plot(running_total(outcome.burning.gilded, matches), color=_BLUE, label="with burning")
@@ -78,7 +78,7 @@ def gilded_and_coin(outcome: Outcome) -> str:
     return _svg(figure)
 
 
-def power(outcome: Outcome) -> str:
+def power(outcome: Summary) -> str:
     figure, (mean, spent) = _figure("Mean power", "Cards at power 1")
     hour = outcome.map_hour
     mean.plot([minute.mean_power for minute in hour], color=_BLUE, label="all cards")
@@ -103,7 +103,7 @@ def _figure(*titles: str) -> tuple[Figure, Sequence[Axes]]:
     return figure, panels
 
 
-def _over_matches(axes: Axes, outcome: Outcome) -> None:
+def _over_matches(axes: Axes, outcome: Summary) -> None:
     axes.set(xlabel=_MATCHES, xlim=(0, outcome.scenario.matches))
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from offchain.files import write_atomically
 from offchain.services.simulator import map_hour, plots
-from offchain.services.simulator.outcome import Finding, Outcome
+from offchain.services.simulator.outcome import Claim, Summary
 from offchain.services.simulator.scenario import LEVELS
 from offchain.services.simulator.tables import TABLES, as_csv
 
@@ -33,7 +33,7 @@ tbody th { font-weight: normal; }
 """
 
 
-def write_report(outcome: Outcome, folder: Path) -> None:
+def write_report(outcome: Summary, folder: Path) -> None:
     contents = {name: as_csv(rows(outcome)) for name, rows in TABLES.items()}
     contents[SUMMARY] = (json.dumps(outcome.summary(), indent=2) + "\n").encode()
     contents[PAGE] = page(outcome).encode()
@@ -41,14 +41,14 @@ def write_report(outcome: Outcome, folder: Path) -> None:
         write_atomically(folder / name, content, mode=0o644)
 
 
-def supply_rows(outcome: Outcome) -> dict[str, list[str]]:
+def supply_rows(outcome: Summary) -> dict[str, list[str]]:
     return {
         "Cards": [f"{cards:,}" for cards in outcome.supply[-1]],
         "Without burning": [f"{cards:,}" for cards in outcome.supply_without_burning[-1]],
     }
 
 
-def rung_rows(outcome: Outcome) -> dict[str, list[str]]:
+def rung_rows(outcome: Summary) -> dict[str, list[str]]:
     """A dash stands for a rung that nobody has cleared."""
     return {
         f"Deals, {kind}": [f"{n:.1f}" if n else "-" for n in map(tally.deals_needed, LEVELS)]
@@ -56,7 +56,7 @@ def rung_rows(outcome: Outcome) -> dict[str, list[str]]:
     }
 
 
-def page(outcome: Outcome) -> str:
+def page(outcome: Summary) -> str:
     scenario, tally, end = outcome.scenario, outcome.burning, outcome.map_hour[-1]
     weights = [f"{sum(pool.weights):,}" for pool in scenario.level_pools.values()]
     settings = ", ".join(f"{name} {value}" for name, value in outcome.summary()["settings"].items())
@@ -108,7 +108,7 @@ def _paragraph(text: str) -> str:
     return f"<p>{escape(text)}</p>"
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: Claim) -> str:
     look = {True: "holds", False: "fails", None: ""}[finding.holds]
     headline = escape(f"{finding.verdict}: {finding.claim}.")
     return f'<p class="finding {look}"><b>{headline}</b><br>{escape(finding.evidence)}</p>'

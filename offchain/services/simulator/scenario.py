@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from offchain.chain.settings import Settings
+from offchain.config.settings import Settings
 from offchain.errors import GameError
 from offchain.rules import ladder, reveal
 from offchain.rules.designs import TOP_LEVEL, Design

@@ -5,23 +5,23 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, fields
 
-from offchain.chain.catalog_cells import design_cells
+from offchain.config.catalog_cells import design_cells
 from offchain.services.simulator.map_hour import Minute
-from offchain.services.simulator.outcome import Outcome
+from offchain.services.simulator.outcome import Summary
 from offchain.services.simulator.scenario import LEVELS
 from offchain.services.simulator.tally import running_total
 
 Rows = Iterator[Sequence[str | float | None]]
 
 
-def _supply(outcome: Outcome) -> Rows:
+def _supply(outcome: Summary) -> Rows:
     yield ("match", "level", "cards", "cards_without_burning")
     for match, both in enumerate(zip(outcome.supply, outcome.supply_without_burning, strict=True)):
         for level, cards, without in zip(LEVELS, *both, strict=True):
             yield (match, level, cards, without)
 
 
-def _totals(outcome: Outcome) -> Rows:
+def _totals(outcome: Summary) -> Rows:
     yield ("match", "gilded", "gilded_without_burning", "coin", "finishers")
     tally = outcome.burning
     changes = (tally.gilded, outcome.hoarding.gilded, tally.coin, tally.finishers)
@@ -30,14 +30,14 @@ def _totals(outcome: Outcome) -> Rows:
         yield (match, *totals)
 
 
-def _rungs(outcome: Outcome) -> Rows:
+def _rungs(outcome: Summary) -> Rows:
     yield ("kind", "level", "deals", "cleared", "deals_needed")
     for kind, tally in outcome.population.burning.items():
         for level in LEVELS:
             yield (kind, level, tally.deals[level], tally.cleared[level], tally.deals_needed(level))
 
 
-def _designs(outcome: Outcome) -> Rows:
+def _designs(outcome: Summary) -> Rows:
     yield ("design", "title", "level", "weight", "minted", "burned", "cards")
     for number, design in outcome.scenario.catalog.items():
         inert_title = design_cells(design)[0]
@@ -45,7 +45,7 @@ def _designs(outcome: Outcome) -> Rows:
         yield (number, inert_title, design.level, design.weight, minted, burned, minted - burned)
 
 
-def _power(outcome: Outcome) -> Rows:
+def _power(outcome: Summary) -> Rows:
     yield [column.name for column in fields(Minute)]
     yield from map(astuple, outcome.map_hour)
 

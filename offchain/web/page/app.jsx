@@ -1,7 +1,7 @@
 // The frame around every screen, and which screen an address shows.
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { account } from "./accounts/account.js";
-import { game } from "./core/game.js";
+import { game, has } from "./core/game.js";
 import { player } from "./core/player.js";
 import { route } from "./core/route.js";
 import { Coin, Loading } from "./parts/bits.jsx";
@@ -24,14 +24,17 @@ const SCREENS = {
   cards: { title: "Cards", icon: "cards", Screen: Collection },
   duel: { title: "Duel", icon: "bolt", Screen: Ladder },
   map: { title: "Map", icon: "flag", Screen: Territory },
-  market: { title: "Market", icon: "swap", Screen: Market },
+  market: { title: "Market", icon: "swap", Screen: Market, feature: "market" },
   help: { title: "Help", icon: "help", Screen: Help },
   account: { title: "Account", Screen: Account },
   projector: { title: "Projector", Screen: Projector },
 };
 
 export function App() {
-  const name = Object.hasOwn(SCREENS, route.value) ? route.value : "";
+  const name =
+    Object.hasOwn(SCREENS, route.value) && (!game.value || has(SCREENS[route.value].feature))
+      ? route.value
+      : "";
   const { title, Screen } = SCREENS[name];
   const isReady = game.value && player.value;
   const [crash, recover] = useErrorBoundary((error) => console.error(error));
@@ -66,7 +69,7 @@ export function App() {
 
 function Header({ current }) {
   const me = player.value;
-  const tabs = Object.entries(SCREENS).filter(([, screen]) => screen.icon);
+  const tabs = Object.entries(SCREENS).filter(([, screen]) => screen.icon && has(screen.feature));
   return (
     <header class="top">
       <a class="logo" href="#/">

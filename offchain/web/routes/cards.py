@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from offchain.chain.art import Art
+from offchain.chain.game.art import Art
 from offchain.rules.cards import Card
 from offchain.rules.elements import Element
 from offchain.text import printable

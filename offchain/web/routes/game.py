@@ -8,7 +8,7 @@ from fastapi.responses import StreamingResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel, Field
 
-from offchain.chain.rpc import QuotaError
+from offchain.chain.evm.rpc import QuotaError
 from offchain.errors import GameError
 from offchain.text import printable
 from offchain.web.feed import Update
@@ -29,6 +29,8 @@ class GameView(BaseModel):
     settings: dict[str, Any]
     gasless: bool = Field(description="Whether this server relays requests.")
     join_url: str
+    release: int | Literal["custom"]
+    features: list[str] = Field(description="A route or action of any other is refused.")
 
 
 class DesignView(BaseModel):
@@ -70,6 +72,8 @@ def game(backend: BackendParam) -> GameView:
         settings=deployment.settings.model_dump(mode="json"),
         gasless=backend.relayer is not None,
         join_url=backend.join_url,
+        release=deployment.release,
+        features=[feature.name for feature in backend.client.features],
     )
 
 

@@ -8,11 +8,11 @@ from fastapi import APIRouter, Depends, Header, HTTPException
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
-from offchain.chain.contract import Call
+from offchain.chain.evm.contract import Call
 from offchain.rules.rounds import RoundTerms
 from offchain.services.relay.sender import Sender
 from offchain.web.backend import Backend
-from offchain.web.routes.moves import Outcome, Wait, job_outcome
+from offchain.web.routes.moves import OutcomeView, Wait, job_outcome
 from offchain.web.schemas import BackendParam
 
 router = APIRouter(prefix="/api/host", tags=["host"])
@@ -47,14 +47,14 @@ async def whoami(host: Host) -> dict[str, str]:
 @router.post("/advance-season", status_code=202)
 async def advance_season(
     backend: BackendParam, host: Host, wait: Wait = 0, key: Key = None
-) -> Outcome:
+) -> OutcomeView:
     return await _send(backend, host, backend.client.seasons.advance_call(), wait, key)
 
 
 @router.post("/close-round", status_code=202)
 async def close_round(
     backend: BackendParam, host: Host, wait: Wait = 0, key: Key = None
-) -> Outcome:
+) -> OutcomeView:
     """Calls time."""
     return await _send(backend, host, backend.client.territory.close_round_call(), wait, key)
 
@@ -62,13 +62,13 @@ async def close_round(
 @router.post("/open-round", status_code=202)
 async def open_round(
     backend: BackendParam, host: Host, terms: RoundTerms, wait: Wait = 0, key: Key = None
-) -> Outcome:
+) -> OutcomeView:
     return await _send(backend, host, backend.client.territory.open_round_call(terms), wait, key)
 
 
 async def _send(
     backend: Backend, host: Sender, call: Call, wait: float, key: str | None
-) -> Outcome:
+) -> OutcomeView:
     job_id = hashlib.sha256(f"{call.action} {key}".encode()).hexdigest()[:32] if key else None
     job = await run_in_threadpool(host.send_own, call, job_id)
     return await job_outcome(backend, job.id, wait)

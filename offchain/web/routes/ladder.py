@@ -1,21 +1,21 @@
 """The ladder. A duel is played here move by move, with nothing stored and nothing sent."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from offchain.chain.coin import format_amount
-from offchain.chain.ladder import DealStatus, OpenDeal
-from offchain.errors import GameError
+from offchain.chain.game.coin import format_amount
+from offchain.chain.game.ladder import DealStatus, OpenDeal
 from offchain.rules import solver
 from offchain.rules.designs import TOP_LEVEL
-from offchain.rules.duel import HAND_SIZE, Game, Rule
+from offchain.rules.duel import Game, Rule
 from offchain.rules.elements import ELEMENTS
 from offchain.rules.ladder import LOAN, LOAN_DESIGN, PLAYER, with_loans
+from offchain.web.actions.ladder import Play, open_deal
 from offchain.web.backend import Backend
 from offchain.web.entropy import hasten
-from offchain.web.schemas import Address, BackendParam, CardView, Number, Small
+from offchain.web.schemas import Address, BackendParam, CardView
 
 router = APIRouter(prefix="/api/ladder", tags=["ladder"])
 
@@ -48,22 +48,13 @@ class LadderView(BaseModel):
     suggested_hand: list[int] = Field(description="Five ids, with 0 for a loan card.")
 
 
-class Play(BaseModel):
-    ticket: Number
-    hand: Annotated[list[Number], Field(max_length=HAND_SIZE, description="0 is a loan card.")]
-    moves: Annotated[
-        list[tuple[Small, Small]],
-        Field(max_length=HAND_SIZE, description="The player's own: hand index and cell."),
-    ]
-
-
 class CaptureView(BaseModel):
     cell: int
     rule: Rule
     wave: int = Field(description="0 for the placed card's captures, then 1, 2... for combos.")
 
 
-class Step(BaseModel):
+class DuelStep(BaseModel):
     player: int = Field(description="0 is the player, and 1 the opponent.")
     hand_index: int
     cell: int
@@ -74,14 +65,14 @@ class Step(BaseModel):
 
 class DuelView(BaseModel):
     hands: tuple[list[CardView], list[CardView]]
-    steps: list[Step]
+    steps: list[DuelStep]
     result: Literal["win", "loss", "draw"] | None = Field(description="Null on the player's turn.")
 
 
 @router.get("/{address}")
 def standing(backend: BackendParam, address: Address) -> LadderView:
     client = backend.client
-    found, loan = client.ladder.standing(address), client.ladder.loan_sides(address)
+    found, loan = client.ladder.climb(address), client.ladder.loan_sides(address)
     progress, deal = found.progress, found.open_deal
     if deal and deal.status == "pending":
         hasten(backend, deal.ticket)
@@ -121,13 +112,6 @@ def duel(backend: BackendParam, address: Address, play: Play) -> DuelView:
     )
 
 
-def open_deal(backend: Backend, address: str, ticket: int) -> OpenDeal:
-    deal = backend.client.ladder.open_deal(address)
-    if deal is None or deal.ticket != ticket:
-        raise GameError("That deal is over: it was settled, or replaced by a newer one.")
-    return deal
-
-
 def _deal_view(backend: Backend, deal: OpenDeal) -> DealView:
     dealt = deal.revealed
     designs = enumerate(dealt.designs if dealt else (), start=1)
@@ -146,9 +130,9 @@ def _stand_in(backend: Backend, design: int, number: int) -> CardView:
     return CardView.of(backend, card)
 
 
-def _step(game: Game) -> Step:
+def _step(game: Game) -> DuelStep:
     hand_index, cell = game.moves[-1]
-    return Step(
+    return DuelStep(
         player=1 - game.turn,
         hand_index=hand_index,
         cell=cell,

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from offchain.chain.coin import format_amount, parse_amount
-from offchain.chain.deal_reader import DealReader, Terms, why_void
-from offchain.chain.deals import Deal, Exchange, Kind, State
-from offchain.services.index.queries import DealFilter, Paging
+from offchain.chain.game.coin import format_amount, parse_amount
+from offchain.chain.game.order_reader import OrderReader, StoredOrder, why_void
+from offchain.chain.game.orders import Exchange, Kind, Order, State
+from offchain.services.index.queries import OrderFilter, Paging
 from offchain.text import printable
 from offchain.web.backend import Backend
 from offchain.web.schemas import (
@@ -33,7 +33,7 @@ class WantView(BaseModel):
     card: CardView | None = Field(description="Set if only this token will.")
 
 
-class DealView(BaseModel):
+class OrderView(BaseModel):
     """A listing gives one card, and its price is `coin_wanted`."""
 
     number: int
@@ -62,7 +62,7 @@ class ExchangeView(BaseModel):
     block: int
 
 
-class DealPage(PageOf[DealView]):
+class OrderPage(PageOf[OrderView]):
     nicknames: dict[str, str]
 
 
@@ -70,8 +70,8 @@ class HistoryPage(PageOf[ExchangeView]):
     nicknames: dict[str, str]
 
 
-@router.get("", response_model=DealPage)
-def deals(
+@router.get("", name="deals", response_model=OrderPage)
+def orders(
     backend: BackendParam,
     paging: PagingParam,
     traits: TraitsParam,
@@ -85,10 +85,10 @@ def deals(
     A page may be shorter than `limit` and still have a `next`.
     """
     most = None if max_price is None else parse_amount(max_price)
-    only = DealFilter(traits, kind, maker, viewer, most)
+    only = OrderFilter(traits, kind, maker, viewer, most)
 
     def make() -> bytes:
-        return _deal_page(backend, paging, only).model_dump_json().encode()
+        return _order_page(backend, paging, only).model_dump_json().encode()
 
     return Response(
         backend.cache.get("market", (paging, only), make), media_type="application/json"
@@ -110,28 +110,28 @@ def history(
 def cards_for(backend: BackendParam, number: Number, player: Address) -> list[CardView]:
     """The player's least dear cards that meet an offer, in the order that `accept` takes."""
     market = backend.client.market
-    chosen = market.cards_for(player, market.open_deal(number, "offer"))
+    chosen = market.cards_for(player, market.open_order(number, "offer"))
     return [CardView.of(backend, card) for card in chosen]
 
 
-def _deal_page(backend: Backend, paging: Paging, only: DealFilter) -> DealPage:
+def _order_page(backend: Backend, paging: Paging, only: OrderFilter) -> OrderPage:
     """The index finds the page; the chain has the last word on whether each deal stands."""
-    reader = DealReader(backend.client)
-    page = backend.queries.deal_numbers(paging, only, backend.client.chain.now())
+    reader = OrderReader(backend.client)
+    page = backend.queries.order_numbers(paging, only, backend.client.chain.now())
     terms = _terms_of(reader, page.items)
     cards = reader.cards_in(terms)
-    found = reader.completed([reader.deal(t, cards) for t in terms if not why_void(t, cards)])
-    shown = [deal for deal in found if only.maker or deal.state == "open"]
-    return DealPage(
-        items=[_deal_view(backend, deal) for deal in shown],
+    found = reader.completed([reader.order(t, cards) for t in terms if not why_void(t, cards)])
+    shown = [order for order in found if only.maker or order.state == "open"]
+    return OrderPage(
+        items=[_order_view(backend, order) for order in shown],
         next=page.next,
-        nicknames=nicknames_of(backend, [deal.maker for deal in shown]),
+        nicknames=nicknames_of(backend, [order.maker for order in shown]),
     )
 
 
-def _terms_of(reader: DealReader, numbers: list[int]) -> list[Terms]:
+def _terms_of(reader: OrderReader, numbers: list[int]) -> list[StoredOrder]:
     """`numbers` fall. Those that lie close together are read in one call."""
-    found: list[Terms] = []
+    found: list[StoredOrder] = []
     while numbers:
         near = [number for number in numbers if numbers[0] - number < _NEAR]
         scanned = reader.terms(near[-1], near[0] - near[-1] + 1)
@@ -140,17 +140,17 @@ def _terms_of(reader: DealReader, numbers: list[int]) -> list[Terms]:
     return found
 
 
-def _deal_view(backend: Backend, deal: Deal) -> DealView:
+def _order_view(backend: Backend, order: Order) -> OrderView:
     wanted = [
         WantView(
             title=printable(each.title),
             design=each.want.design,
             card=CardView.of(backend, each.card) if each.card else None,
         )
-        for each in deal.wanted
+        for each in order.wanted
     ]
-    shown = {"wanted": wanted, "fingerprint": f"0x{deal.fingerprint.hex()}"}
-    return DealView.model_validate(vars(deal) | _maker_side(backend, deal) | shown)
+    shown = {"wanted": wanted, "fingerprint": f"0x{order.fingerprint.hex()}"}
+    return OrderView.model_validate(vars(order) | _maker_side(backend, order) | shown)
 
 
 def _exchange_view(backend: Backend, exchange: Exchange) -> ExchangeView:
@@ -160,9 +160,9 @@ def _exchange_view(backend: Backend, exchange: Exchange) -> ExchangeView:
     )
 
 
-def _maker_side(backend: Backend, deal: Deal | Exchange) -> dict[str, Any]:
+def _maker_side(backend: Backend, order: Order | Exchange) -> dict[str, Any]:
     return {
-        "given": [CardView.of(backend, card) for card in deal.given],
-        "coin_given": format_amount(deal.coin_given),
-        "coin_wanted": format_amount(deal.coin_wanted),
+        "given": [CardView.of(backend, card) for card in order.given],
+        "coin_given": format_amount(order.coin_given),
+        "coin_wanted": format_amount(order.coin_wanted),
     }

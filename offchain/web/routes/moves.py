@@ -1,25 +1,29 @@
 """Making a move: prepare it, sign it in the browser, relay or send it, and await the outcome."""
 
 import asyncio
+import importlib
+import operator
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from functools import reduce
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
-from offchain.chain.coin import NO_PERMIT, Permit, format_amount
-from offchain.chain.contract import Call
-from offchain.chain.forwarding import ForwardRequest
-from offchain.chain.headers import Header
-from offchain.chain.logs import Log
-from offchain.chain.node import Receipt
-from offchain.chain.packing import unpack_request
-from offchain.chain.territory import move_from
+from offchain.chain.evm.contract import Call
+from offchain.chain.evm.headers import Header
+from offchain.chain.evm.logs import Log
+from offchain.chain.evm.node import Receipt
+from offchain.chain.game.coin import NO_PERMIT, Permit, format_amount
+from offchain.chain.game.feature import declared
+from offchain.chain.game.forwarding import ForwardRequest
+from offchain.chain.game.packing import unpack_request
+from offchain.chain.game.territory import move_from
 from offchain.services.relay.queue import Job, State
-from offchain.web.actions import AnyAction, Context
+from offchain.web.actions.action import Action, Actor
 from offchain.web.backend import Backend
 from offchain.web.guards import client_of
 from offchain.web.routes.players import RequestView
@@ -31,6 +35,13 @@ Wait = Annotated[float, Query(ge=0, le=25, description="Seconds to wait for it t
 Uint = Annotated[int, Field(ge=0, lt=2**256)]
 
 _RECHECK_SECONDS = 1.0
+
+if TYPE_CHECKING:
+    AnyAction = Action
+else:
+    _MODULES = (importlib.import_module(each.actions) for each in declared() if each.actions)
+    _ACTIONS = (action for module in _MODULES for action in module.ACTIONS)
+    AnyAction = Annotated[reduce(operator.or_, _ACTIONS), Field(discriminator="type")]
 
 
 class SignedPermit(BaseModel):
@@ -71,7 +82,7 @@ class SignedRequest(BaseModel):
     signature: Hex
 
 
-class Outcome(BaseModel):
+class OutcomeView(BaseModel):
     """`done` means mined and indexed, so that any later read shows it."""
 
     id: str
@@ -87,20 +98,22 @@ class Outcome(BaseModel):
 @router.post("/prepare")
 def prepare(backend: BackendParam, intent: Intent) -> Prepared:
     """The next thing to sign for an action. One that the game would refuse is refused here."""
-    action, market, permit = intent.action, backend.client.market, NO_PERMIT
+    action, client, permit = intent.action, backend.client, NO_PERMIT
     if signed := intent.permit:
         permit = Permit.signed(signed.value, signed.deadline, bytes.fromhex(signed.signature[2:]))
-    context = Context(backend, intent.player, permit)
-    if unlocking := action.unlocking(context):
+    actor = Actor(backend, intent.player, permit)
+    if unlocking := action.unlocking(actor):
         return _prepared(backend, intent, "entropy", unlocking)
-    call = action.call(context)
+    call = action.call(actor)
 
     cards, coin = action.cards_at_stake(), action.coin_at_stake()
     backend.client.coin.require(intent.player, coin)
-    approval = market.approval_call(intent.player, cards) if cards else None
-    to_permit = market.permit_data(intent.player, coin) if coin and not intent.permit else None
+    approval = client.market.approval_call(intent.player, cards) if cards else None
+    to_permit = (
+        client.market.permit_data(intent.player, coin) if coin and not intent.permit else None
+    )
     if approval or to_permit:
-        market.check(intent.player, call)
+        client.market.check(intent.player, call)
     if approval:
         return _prepared(backend, intent, "approval", approval)
     if to_permit:
@@ -111,7 +124,7 @@ def prepare(backend: BackendParam, intent: Intent) -> Prepared:
 @router.post("/relay", status_code=202)
 async def relay(
     backend: BackendParam, signed: SignedRequest, request: Request, wait: Wait = 0
-) -> Outcome:
+) -> OutcomeView:
     """Once accepted, a request is never lost. Sending it again is harmless."""
     if backend.relayer is None:
         raise HTTPException(503, "This server pays for no moves. Play from a wallet with ether.")
@@ -124,13 +137,15 @@ async def relay(
 
 
 @router.get("/relay/{job_id}")
-async def job_outcome(backend: BackendParam, job_id: str, wait: Wait = 0) -> Outcome:
-    def look() -> Outcome:
+async def job_outcome(backend: BackendParam, job_id: str, wait: Wait = 0) -> OutcomeView:
+    def look() -> OutcomeView:
         jobs: list[Job | None] = [sender.queue.job(job_id) for sender in backend.senders]
         job = next(filter(None, jobs), None)
         if job is None:
             raise HTTPException(404, "This server knows no such request.")
-        found = Outcome(id=job.id, state=job.state, transaction=job.transaction, error=job.error)
+        found = OutcomeView(
+            id=job.id, state=job.state, transaction=job.transaction, error=job.error
+        )
         return _with_effects(backend, found, job.logs)
 
     return await _awaited(backend, look, wait)
@@ -141,7 +156,7 @@ async def transaction_outcome(
     backend: BackendParam,
     transaction: Annotated[str, Path(pattern=r"^0x[0-9a-fA-F]{64}$")],
     wait: Wait = 0,
-) -> Outcome:
+) -> OutcomeView:
     """The outcome of a transaction that a wallet sent itself.
 
     Status 404 if, after the wait, it is neither mined nor in the node's pool.
@@ -151,11 +166,11 @@ async def transaction_outcome(
     receipt: Receipt | None = None
     asked_at: Header | None = None
 
-    def look() -> Outcome:
+    def look() -> OutcomeView:
         nonlocal receipt, asked_at
         if receipt is None and (chain.is_dev or asked_at != chain.head()):  # Once a block.
             asked_at, receipt = chain.head(), chain.receipt(transaction)
-        found = Outcome(id=transaction, state="sent", transaction=transaction)
+        found = OutcomeView(id=transaction, state="sent", transaction=transaction)
         if receipt and receipt.succeeded:
             found.state = "done"
         elif receipt:
@@ -179,7 +194,9 @@ def _prepared(
     return Prepared(step=step, typed_data=typed_data, transaction=transaction)
 
 
-async def _awaited(backend: Backend, look: Callable[[], Outcome], seconds: float) -> Outcome:
+async def _awaited(
+    backend: Backend, look: Callable[[], OutcomeView], seconds: float
+) -> OutcomeView:
     deadline = time.monotonic() + seconds
     while True:
         await backend.attend()
@@ -192,11 +209,11 @@ async def _awaited(backend: Backend, look: Callable[[], Outcome], seconds: float
             await asyncio.wait_for(changed.wait(), min(left, _RECHECK_SECONDS))
 
 
-def _with_effects(backend: Backend, outcome: Outcome, logs: list[Log]) -> Outcome:
+def _with_effects(backend: Backend, outcome: OutcomeView, logs: list[Log]) -> OutcomeView:
     if logs and int(logs[0]["blockNumber"], 16) > backend.indexer.progress.indexed:
         outcome.state = "sent"
         return outcome
-    for name in ("Cards", "Territory", "Ladder", "Market"):
+    for name in backend.client.addresses if logs else ():
         for event in backend.client.contract(name).events(logs):
             if event.name == "Requested":
                 request = unpack_request(event["number"], event["request"])

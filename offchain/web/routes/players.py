@@ -3,8 +3,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from offchain.chain.coin import format_amount
-from offchain.chain.packing import Origin, Request
+from offchain.chain.game.coin import format_amount
+from offchain.chain.game.overview import overview_of
+from offchain.chain.game.packing import Origin, Request
 from offchain.rules.burn import triples
 from offchain.text import printable
 from offchain.web.schemas import Address, BackendParam, CardView
@@ -40,24 +41,16 @@ class PlayerView(BaseModel):
 @router.get("/{address}")
 def player(backend: BackendParam, address: Address) -> PlayerView:
     client = backend.client
-    territory = client.contract("Territory")
-    (nickname,), coin, last_box, ready_at = client.chain.multicall.read(
-        [
-            territory.view("nicknamesOf", [address]),
-            client.contract("BrofistCoin").view("balanceOf", address),
-            client.contract("Cards").view("lastBoxAt", address),
-            territory.view("readyAt", address),
-        ]
-    )
+    found = overview_of(client, address)
     return PlayerView(
         address=address,
-        nickname=printable(nickname) or None,
-        coin=format_amount(coin),
+        nickname=printable(found.nickname) or None,
+        coin=format_amount(found.coin),
         cards=backend.queries.count_cards(address),
         waiting=[RequestView.of(request) for request in backend.queries.waiting(address)],
         now=client.chain.now(),
-        next_box_at=client.box_after(last_box),
-        next_placement_at=ready_at,
+        next_box_at=found.next_box_at,
+        next_placement_at=found.next_placement_at,
     )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from offchain.chain.territory import move_from
+from offchain.chain.game.territory import move_from
 from offchain.rules import territory as territory_rules
 from offchain.rules.elements import Element
 from offchain.rules.rounds import Phase, Round

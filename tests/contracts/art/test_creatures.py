@@ -1,7 +1,7 @@
 import re
 from collections import Counter
 
-from offchain.chain.art import TRAITS
+from offchain.chain.game.art import TRAITS
 from offchain.rules.elements import ELEMENTS
 from tests.support.chain import pure_harness
 

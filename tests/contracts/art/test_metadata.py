@@ -5,13 +5,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bench.gas.art import add_raw
-from offchain.chain.art import card_word, data_in
+from offchain.chain.game.art import card_word, data_in
 from offchain.errors import GameError
 from offchain.rules.designs import EMBLEMS, Design, side_symbol
 from offchain.text import printable
 from tests.support.cards import give_card
 from tests.support.chain import pure_harness, refused
+from tools.staging.shortcuts import add_raw
 
 SVG = "{http://www.w3.org/2000/svg}"
 SHAPES = {"svg", "title", "g", "path", "rect", "circle", "ellipse", "text"}

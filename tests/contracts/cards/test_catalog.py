@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from offchain.chain.abi import ZERO_ADDRESS
-from offchain.chain.packing import design_fields, design_from
+from offchain.chain.evm.abi import ZERO_ADDRESS
+from offchain.chain.game.packing import design_fields, design_from
 from offchain.rules.designs import (
     EMBLEMS,
     MAX_FLAVOUR_BYTES,

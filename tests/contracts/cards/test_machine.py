@@ -4,14 +4,14 @@ from dataclasses import replace
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, precondition, rule, run_state_machine_as_test
 
-from bench.stage import entropy_of, pin_entropy
-from offchain.chain.accounts import dev_key
+from offchain.chain.evm.accounts import dev_key
 from offchain.rules.burn import triples
 from offchain.rules.designs import Design, numbered
 from offchain.rules.reveal import level_pool
 from tests.support.card_machine import CardMachine
 from tests.support.chain import examples, pass_time
 from tests.support.reveals import mirrored
+from tools.staging.stage import entropy_of, pin_entropy
 
 # So few that three of a kind are common.
 DESIGNS = [Design(f"Beast {n}", level, (1, 2, 3, 4)) for n, level in enumerate([1, *range(1, 11)])]

@@ -1,8 +1,8 @@
 import pytest
 
-from offchain.chain.abi import ZERO_ADDRESS
-from offchain.chain.artifacts import artifact
-from offchain.chain.contract import Call
+from offchain.chain.evm.abi import ZERO_ADDRESS
+from offchain.chain.evm.contract import Call
+from offchain.chain.releases.checkout import artifact
 from offchain.rules.designs import Design
 from tests.support.cards import give_box
 from tests.support.chain import refused

@@ -1,13 +1,13 @@
 import pytest
 
-from bench.stage import entropy_of, pin_entropy, reveal_with, staged_game
-from offchain.chain.entropy import Status
-from offchain.chain.packing import unpack_revealed
+from offchain.chain.game.entropy import Status
+from offchain.chain.game.packing import unpack_revealed
 from offchain.rules.designs import Design
 from offchain.rules.reveal import level_pool
 from tests.support.cards import backdate, give_cards
 from tests.support.chain import mine, refused, rewinding
 from tests.support.reveals import WINDOW, mirrored
+from tools.staging.stage import entropy_of, pin_entropy, reveal_with, staged_game
 
 
 @pytest.fixture

@@ -2,15 +2,15 @@ from itertools import product
 
 import pytest
 
-from bench.stage import entropy_of, reveal_with
-from offchain.chain.abi import ZERO_ADDRESS
-from offchain.chain.artifacts import artifact
 from offchain.chain.client import Client
-from offchain.chain.contract import Call
+from offchain.chain.evm.abi import ZERO_ADDRESS
+from offchain.chain.evm.contract import Call
+from offchain.chain.releases.checkout import artifact
 from offchain.rules.reveal import reward_pool
 from tests.support.cards import give_card
 from tests.support.chain import refused
 from tests.support.reveals import mirrored
+from tools.staging.stage import entropy_of, reveal_with
 
 
 @pytest.fixture

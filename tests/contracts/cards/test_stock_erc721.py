@@ -14,13 +14,13 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from bench.stage import entropy_of, reveal_with
-from offchain.chain.abi import ZERO_ADDRESS
-from offchain.chain.accounts import dev_key
-from offchain.chain.refusals import refusal_in
-from offchain.chain.rpc import RpcError
+from offchain.chain.evm.abi import ZERO_ADDRESS
+from offchain.chain.evm.accounts import dev_key
+from offchain.chain.evm.refusals import refusal_in
+from offchain.chain.evm.rpc import RpcError
 from offchain.rules.designs import Design
 from tests.support.chain import examples, rewinding
+from tools.staging.stage import entropy_of, reveal_with
 
 # One design a level, so that any three cards of a level burn.
 DESIGNS = [Design(f"Beast {level}", level, (1, 2, 3, 4)) for level in (1, 2)]

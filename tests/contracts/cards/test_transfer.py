@@ -1,6 +1,6 @@
 import pytest
 
-from offchain.chain.abi import ZERO_ADDRESS
+from offchain.chain.evm.abi import ZERO_ADDRESS
 from tests.support.cards import give_box
 from tests.support.chain import refused
 

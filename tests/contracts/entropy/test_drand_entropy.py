@@ -4,13 +4,13 @@ from hashlib import sha256
 import pytest
 from py_ecc.optimized_bn128 import field_modulus
 
-from bench.beacon_key import beacon_of, sign
-from offchain.chain.artifacts import artifact
-from offchain.chain.contract import Call, Contract
-from offchain.chain.drand import words_of
-from offchain.chain.entropy import Status
-from offchain.chain.settings import EVMNET
+from offchain.chain.evm.contract import Call, Contract
+from offchain.chain.game.drand import words_of
+from offchain.chain.game.entropy import Status
+from offchain.chain.releases.checkout import artifact
+from offchain.config.settings import EVMNET
 from tests.support.chain import mine, pass_time, refused
+from tools.staging.beacon_key import beacon_of, sign
 
 PENDING = [Status.PENDING, bytes(32)]
 

@@ -3,7 +3,7 @@ from itertools import accumulate, product
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from offchain.chain.packing import unpack_revealed
+from offchain.chain.game.packing import unpack_revealed
 from offchain.rules import designs, reveal, roll
 from tests.support.chain import pure_harness
 

@@ -1,6 +1,6 @@
 import pytest
 
-from offchain.chain.ladder import Ladder
+from offchain.chain.game.ladder import Ladder
 
 
 @pytest.fixture

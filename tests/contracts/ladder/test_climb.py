@@ -1,6 +1,6 @@
 """One player's whole ladder, on chain."""
 
-from offchain.chain.ladder import Ladder
+from offchain.chain.game.ladder import Ladder
 from offchain.rules.ladder import COIN, Progress
 from tests.support.cards import give_box
 from tests.support.ladder import winning_line

@@ -1,9 +1,8 @@
 import pytest
 
-from bench.stage import entropy_of, pin_entropy, staged_game
-from offchain.chain.artifacts import artifact
-from offchain.chain.contract import Call, Contract
-from offchain.chain.ladder import Ladder
+from offchain.chain.evm.contract import Call, Contract
+from offchain.chain.game.ladder import Ladder
+from offchain.chain.releases.checkout import artifact
 from offchain.errors import GameError
 from offchain.rules import ladder as rules
 from offchain.rules.designs import Design, numbered
@@ -11,13 +10,14 @@ from tests.support.cards import give_box
 from tests.support.chain import mine, pass_time, refused
 from tests.support.ladder import backdate_deal, pinned_deal, set_beaten, winning_line
 from tests.support.reveals import WINDOW
+from tools.staging.stage import entropy_of, pin_entropy, staged_game
 
 FEW_DESIGNS = [Design("Tall", 1, (5, 1, 5, 1)), Design("Wide", 1, (1, 4, 2, 4))]
 
 
 def test_new_player_starts_at_level_one_with_no_deal(ladder, alice):
-    standing = ladder.standing(alice)
-    assert (standing.progress.level, standing.open_deal, standing.next_deal_at) == (1, None, 0)
+    climb = ladder.climb(alice)
+    assert (climb.progress.level, climb.open_deal, climb.next_deal_at) == (1, None, 0)
 
 
 def test_deal_is_pending_until_its_entropy_exists(game, ladder, alice):
@@ -150,7 +150,7 @@ def test_cool_down_holds_back_deals_but_never_a_settle(new_game, alice):
     ladder = Ladder(game)
     give_box(game, alice)
     ladder.deal(alice)
-    ready_at = ladder.standing(alice).next_deal_at
+    ready_at = ladder.climb(alice).next_deal_at
     with refused("DealCoolingDown", readyAt=ready_at):
         ladder.deal(alice)
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from offchain.chain.referee import Referee, Replay
+from offchain.chain.game.referee import Referee, Replay
 from offchain.rules.duel import Game
 from offchain.services.duel_file import read_duels
 from tests.support.chain import examples, refused

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench.games import deal_of, play_randomly, random_hand, replay_in_evm
 from tests.support.chain import examples
+from tools.staging.games import deal_of, play_randomly, random_hand, replay_in_evm
 
 # Few values make Same, Plus and ties between moves common.
 SIDE_VALUES = [(1, 2), (5, 6, 7), (8, 9, 10), (3, 4, 5, 6), (1, 9, 10), *[range(1, 11)] * 3]

@@ -6,10 +6,8 @@ from random import Random
 
 import pytest
 
-from bench.games import play_randomly
-from bench.stage import entropy_of, reveal_with
-from offchain.chain.accounts import dev_key
-from offchain.chain.ladder import unpack_moves
+from offchain.chain.evm.accounts import dev_key
+from offchain.chain.game.ladder import unpack_moves
 from offchain.errors import GameError
 from offchain.rules import draw, reveal
 from offchain.rules.duel import IllegalMoveError
@@ -18,6 +16,8 @@ from tests.support.cards import give_box, give_card, give_cards
 from tests.support.chain import refused, rewinding
 from tests.support.forwarding import forward
 from tests.support.ladder import pinned_deal, set_beaten, win, winning_line
+from tools.staging.games import play_randomly
+from tools.staging.stage import entropy_of, reveal_with
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def refuses(game, ladder):
     """Expects both ways of settling to be refused by name, and to change nothing once mined."""
 
     def check(player, line, error, /, **values):
-        before = ladder.standing(player)
+        before = ladder.climb(player)
         for call in (ladder.settle_call(*line), ladder.settle_and_deal_call(*line)):
             with minting_nothing(game):
                 with refused(error, **values):
@@ -50,7 +50,7 @@ def refuses(game, ladder):
                 request = {**call.as_request(player.address), "gas": hex(2_000_000)}
                 sent = game.chain.rpc("eth_sendTransaction", request)
                 assert not game.chain.wait_for_receipt(sent).succeeded
-        assert ladder.standing(player) == before
+        assert ladder.climb(player) == before
 
     return check
 

@@ -1,6 +1,6 @@
-from offchain.chain.abi import ZERO_ADDRESS
-from offchain.chain.artifacts import artifact
-from offchain.chain.contract import Call, Contract
+from offchain.chain.evm.abi import ZERO_ADDRESS
+from offchain.chain.evm.contract import Call, Contract
+from offchain.chain.releases.checkout import artifact
 from tests.support.chain import refused
 
 

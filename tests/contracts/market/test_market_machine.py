@@ -13,10 +13,10 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from offchain.chain.accounts import dev_key
-from offchain.chain.coin import COIN
-from offchain.chain.deals import Proposal
-from offchain.chain.refusals import RefusedError
+from offchain.chain.evm.accounts import dev_key
+from offchain.chain.evm.refusals import RefusedError
+from offchain.chain.game.coin import COIN
+from offchain.chain.game.orders import Proposal
 from offchain.rules.battle import tired
 from offchain.rules.burn import triples
 from offchain.rules.designs import Design

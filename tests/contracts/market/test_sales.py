@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from offchain.chain.coin import COIN, Permit
+from offchain.chain.game.coin import COIN, Permit
 from offchain.errors import GameError
 from tests.support.cards import give_card, give_cards
 from tests.support.chain import mine, pass_time, refused
@@ -90,7 +90,7 @@ def test_a_listing_stays_void_when_its_card_returns(game, market, card, listing,
         market.buy(bob, listing)
     with refused("CardMoved"):
         market.reprice(alice, listing.number, 1)
-    assert market.browse() == market.deals_of(alice) == []
+    assert market.browse() == market.orders_of(alice) == []
 
 
 def test_a_listing_ends_at_its_expiry(game, market, listing, alice, bob):
@@ -102,7 +102,7 @@ def test_a_listing_ends_at_its_expiry(game, market, listing, alice, bob):
     with refused("DealExpired", expiresAt=end):
         market.buy(bob, listing)
     pass_time(game.chain, 1)
-    assert (market.browse(), market.deals_of(alice)[0].state) == ([], "expired")
+    assert (market.browse(), market.orders_of(alice)[0].state) == ([], "expired")
 
 
 def test_only_the_seller_reprices_or_cancels(market, listing, alice, bob):
@@ -146,7 +146,7 @@ def test_approving_one_card_is_enough_and_withdrawing_it_hides_the_listing(
     assert market.sell(alice, card.id, 1).state == "open"
     assert not cards.read("isApprovedForAll", alice.address, market.contract.address)
     game.send(alice, cards.call("approve", alice.address, card.id))
-    assert (market.browse(), market.deals_of(alice)[0].state) == ([], "unapproved")
+    assert (market.browse(), market.orders_of(alice)[0].state) == ([], "unapproved")
 
 
 def test_selling_a_listed_card_again_replaces_its_price(market, card, listing, alice):

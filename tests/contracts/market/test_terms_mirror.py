@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from offchain.chain.deals import pack_want, unpack_want
-from offchain.chain.packing import unpack_card
+from offchain.chain.game.orders import pack_want, unpack_want
+from offchain.chain.game.packing import unpack_card
 from offchain.rules.designs import Design
 from offchain.rules.market import CHANGES, Pin, Want
 from tests.support.chain import examples, pure_harness

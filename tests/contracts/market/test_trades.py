@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from offchain.chain.coin import COIN
-from offchain.chain.deals import Proposal
+from offchain.chain.game.coin import COIN
+from offchain.chain.game.orders import Proposal
 from offchain.errors import GameError
 from offchain.rules.market import Want
 from tests.support.cards import give_card, give_cards

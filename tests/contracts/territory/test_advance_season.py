@@ -1,4 +1,4 @@
-from offchain.chain.seasons import Evidence
+from offchain.chain.game.seasons import Evidence
 from offchain.rules.designs import Design
 from offchain.rules.elements import ELEMENTS
 from tests.support.chain import refused

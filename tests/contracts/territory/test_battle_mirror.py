@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from offchain.chain.referee import Fight, Referee, Verdict
-from offchain.rules.battle import Fighter, Terms, resolve
+from offchain.chain.game.referee import Fight, Referee, Verdict
+from offchain.rules.battle import BattleTerms, Fighter, resolve
 from offchain.rules.elements import ELEMENTS
 
 elements = st.sampled_from(ELEMENTS)
 fighters = st.builds(Fighter, elements, st.integers(1, 9), st.integers(0, 36))
 multipliers = st.integers(0, 20).map(lambda halves: halves / 2)
-terms = st.builds(Terms, multipliers, multipliers, st.integers(0, 20))
+terms = st.builds(BattleTerms, multipliers, multipliers, st.integers(0, 20))
 
 
 def in_python(fights):

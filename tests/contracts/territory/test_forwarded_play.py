@@ -1,4 +1,4 @@
-from offchain.chain.accounts import dev_key
+from offchain.chain.evm.accounts import dev_key
 from tests.support.forwarding import forward
 
 

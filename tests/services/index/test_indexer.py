@@ -1,13 +1,13 @@
 import pytest
 
-from offchain.chain.chain import Chain
 from offchain.chain.client import Client
-from offchain.chain.rpc import Rpc, RpcError
+from offchain.chain.evm.chain import Chain
+from offchain.chain.evm.rpc import Rpc, RpcError
 from offchain.errors import GameError
 from offchain.rules.designs import Design
 from offchain.services.index import changes, store, tables
 from offchain.services.index.indexer import Indexer
-from offchain.services.index.queries import DealFilter, Paging, Queries, Traits
+from offchain.services.index.queries import OrderFilter, Paging, Queries, Traits
 from tests.support.cards import give_box
 from tests.support.chain import mine, pass_time, rewinding
 from tests.support.coin import give_coin
@@ -65,7 +65,7 @@ def test_index_holds_what_the_chain_holds_and_a_rebuild_the_same(
     supply = game.supply()
     assert queries.cards(Paging(), Traits()).items[::-1] == supply.cards
     assert queries.waiting(game.address()) == supply.waiting
-    open_deals = queries.deal_numbers(Paging(), DealFilter(), game.chain.now()).items
+    open_deals = queries.order_numbers(Paging(), OrderFilter(), game.chain.now()).items
     assert (
         open_deals
         == [deal.number for deal in game.market.browse()]
@@ -85,8 +85,8 @@ def test_burned_cards_and_expired_deals_leave_the_index(new_game, database, alic
 
     queries, now = Queries(game, database), game.chain.now()
     assert queries.cards(Paging(), Traits()).items[::-1] == game.cards_of(alice)
-    assert queries.deal_numbers(Paging(), DealFilter(), now).items == []
-    assert queries.deal_numbers(Paging(), DealFilter(maker=alice.address), now).items == [2]
+    assert queries.order_numbers(Paging(), OrderFilter(), now).items == []
+    assert queries.order_numbers(Paging(), OrderFilter(maker=alice.address), now).items == [2]
 
 
 @pytest.mark.parametrize("kept_checkpoints", [256, 2], ids=["shallow", "deeper than is kept"])

@@ -4,7 +4,12 @@ import time
 import pytest
 
 from offchain.errors import GameError
-from offchain.services.midnight.indexer import MAX_REPLY_BYTES, Indexer, IndexerError, Reading
+from offchain.services.midnight.indexer import (
+    MAX_REPLY_BYTES,
+    IndexerError,
+    MidnightIndexer,
+    Reading,
+)
 from tests.support.midnight import ADDRESS, TOKEN, LoopbackIndexer, hanging, hanging_up, replying
 
 
@@ -24,7 +29,7 @@ def dripping(handler):
 
 def test_latest_and_past_readings_carry_their_evidence(midnight):
     first, second = midnight.publish(4), midnight.publish(9)
-    indexer = Indexer(f"http://127.0.0.1:{midnight.port}", f"0x{ADDRESS.upper()}")
+    indexer = MidnightIndexer(f"http://127.0.0.1:{midnight.port}", f"0x{ADDRESS.upper()}")
     assert indexer.latest() == Reading(9, second)
     assert indexer.after(first.transaction_hash) == Reading(4, first)
     assert indexer.after(bytes(32)) is None
@@ -52,7 +57,7 @@ def test_latest_and_past_readings_carry_their_evidence(midnight):
 def test_latest_from_a_faulty_indexer_names_the_cause_and_hides_the_token(midnight, fault, cause):
     midnight.faults.append(fault)
     with pytest.raises(IndexerError) as caught:
-        Indexer(midnight.url, ADDRESS).latest()
+        MidnightIndexer(midnight.url, ADDRESS).latest()
     assert cause in str(caught.value)
     assert TOKEN not in str(caught.value)
 
@@ -61,19 +66,19 @@ def test_latest_from_a_faulty_indexer_names_the_cause_and_hides_the_token(midnig
 def test_latest_from_a_slow_indexer_times_out(midnight, fault):
     midnight.faults.append(fault)
     with pytest.raises(IndexerError, match=r"no answer in 0\.1 s"):
-        Indexer(midnight.url, ADDRESS, timeout=0.1).latest()
+        MidnightIndexer(midnight.url, ADDRESS, timeout=0.1).latest()
 
 
 def test_error_that_echoes_the_url_hides_every_place_for_a_token(midnight):
     url = f"http://alpha:bravo@127.0.0.1:{midnight.port}/charlie/graphql?key=del%2Fta==&foxtrot"
     midnight.faults.append(replying({"errors": [{"message": f"{url} del/ta=="}]}))
     with pytest.raises(IndexerError, match="GraphQL error") as caught:
-        Indexer(url, ADDRESS).latest()
+        MidnightIndexer(url, ADDRESS).latest()
     assert not [s for s in ("alpha", "bravo", "charlie", "del", "fox") if s in str(caught.value)]
 
 
 @pytest.mark.parametrize("url", ["", TOKEN, "ws://127.0.0.1", "http://[", "http://127.0.0.1:x"])
 def test_indexer_with_a_bad_url_is_refused_without_repeating_it(url):
     with pytest.raises(GameError, match="must be an HTTP URL") as caught:
-        Indexer(url, ADDRESS)
+        MidnightIndexer(url, ADDRESS)
     assert TOKEN not in str(caught.value)

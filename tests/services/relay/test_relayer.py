@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from offchain.chain.accounts import dev_key
-from offchain.chain.forwarding import ForwardRequest
+from offchain.chain.evm.accounts import dev_key
+from offchain.chain.game.forwarding import ForwardRequest
 from offchain.services.relay.relayer import RelayRefusedError
 from offchain.services.relay.sponsorship import ROOMY, Budgets
 from tests.support.chain import refused

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from offchain.chain.rpc import UnreachableError
+from offchain.chain.evm.rpc import UnreachableError
 from offchain.errors import GameError
 from offchain.services.relay.sender import Patience
 from tests.support.chain import mine, pass_time, rewinding

@@ -4,14 +4,14 @@ from random import Random
 
 import pytest
 
-from offchain.chain.catalog_file import default_catalog
-from offchain.chain.settings import PRESETS, Settings
+from offchain.config.catalog_file import default_catalog
+from offchain.config.settings import PRESETS, Settings
 from offchain.rules import ladder
 from offchain.rules.designs import Design, numbered
 from offchain.services.simulator.dice import Blank, Dice
 from offchain.services.simulator.map_hour import simulate_map
 from offchain.services.simulator.matches import Matches, Result
-from offchain.services.simulator.outcome import Outcome, first_rise
+from offchain.services.simulator.outcome import Summary, first_rise
 from offchain.services.simulator.player import Player, World
 from offchain.services.simulator.population import cohorts, simulate_population
 from offchain.services.simulator.scenario import LEVELS, Scenario
@@ -134,7 +134,7 @@ def test_claims_are_reported_broken_when_the_figures_break_them():
     scenario = Scenario(CATALOG, players=1, matches=1, settings=Settings(box_size=5))
     population = simulate_population(scenario)
     population.burning["casual"].cards[1, 10] += 3
-    rarity, _, finishing = Outcome(scenario, population, []).findings()
+    rarity, _, finishing = Summary(scenario, population, []).findings()
     assert rarity.holds is False
     assert "Level 10 outnumbers level 9, by 3 to 0" in rarity.evidence
     assert "since match 1" in rarity.evidence

@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
-from bench.stage import entropy_of, pin_entropy, reveal_with
-from offchain.chain.catalog_file import default_catalog
+from offchain.config.catalog_file import default_catalog
 from offchain.rules import draw, ladder
 from offchain.rules.designs import numbered
 from offchain.services.simulator.dice import Blank, Dice
@@ -14,6 +13,7 @@ from offchain.services.simulator.matches import Matches
 from offchain.services.simulator.player import Player, World
 from offchain.services.simulator.scenario import LEVELS, Scenario
 from offchain.services.simulator.tally import Tally
+from tools.staging.stage import entropy_of, pin_entropy, reveal_with
 
 
 class ChainDice(Dice):

@@ -4,6 +4,9 @@ import { get, persistently } from "./api.js";
 
 export const game = signal(null);
 
+/** Whether the game has a feature, such as "market". What it lacks is left off the page. */
+export const has = (feature) => !feature || Boolean(game.value?.features.includes(feature));
+
 /** After a redeployment, nothing on the page is true any more, so it starts again. */
 export async function loadGame() {
   const found = await persistently(() => get("game"));

@@ -1,5 +1,5 @@
 // The first screen: the box for a newcomer, and what to do next for everybody else.
-import { game } from "../core/game.js";
+import { game, has } from "../core/game.js";
 import { player } from "../core/player.js";
 import { useResource } from "../core/resource.js";
 import { count } from "../core/wording.js";
@@ -56,9 +56,11 @@ export function Home() {
         <Door to="map" icon="flag" title="Take the map">
           One map for everybody. Hold the most cells when time is called.
         </Door>
-        <Door to="market" icon="swap" title="Make a deal">
-          Buy, sell and swap. Three of a kind burn into a better card.
-        </Door>
+        {has("market") && (
+          <Door to="market" icon="swap" title="Make a deal">
+            Buy, sell and swap. Three of a kind burn into a better card.
+          </Door>
+        )}
       </div>
     </>
   );

@@ -1,4 +1,5 @@
 // One of the player's cards, up close.
+import { has } from "../../core/game.js";
 import { useResource } from "../../core/resource.js";
 import { cellName } from "../../core/wording.js";
 import { Card } from "../../parts/card.jsx";
@@ -29,7 +30,7 @@ export function CardDetail({ card, cell, onClose }) {
           </dl>
         </div>
       </div>
-      <SellForm card={card} onDone={onClose} />
+      {has("market") && <SellForm card={card} onDone={onClose} />}
     </Dialog>
   );
 }

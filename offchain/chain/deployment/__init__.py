@@ -1,0 +1,1 @@
+"""Making a game, recording it, joining it and checking it."""

@@ -1,0 +1,124 @@
+"""The solc standard JSON input of each contract, proved by compiling it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from offchain.chain.deployment.working import working_build
+from offchain.chain.evm.artifacts import Artifact
+from offchain.chain.releases import checkout
+from offchain.chain.releases.build import Build, Sources
+from offchain.errors import GameError
+
+# Without the metadata hash, bytecode depends on the code alone: not on comments, and not on the
+# remappings that Ape picks for whichever files it compiles together.
+COMPILER_OVERRIDES = {"metadata": {"bytecodeHash": "none"}}
+
+_APE_RUNS = 200  # Its default.
+
+
+@dataclass(frozen=True)
+class Source:
+    artifact: Artifact
+    compiler: str  # As explorers write it: v0.8.39+commit.ce47f2c8
+    standard_json: dict[str, Any]
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.artifact.source}:{self.artifact.name}"
+
+
+def find_checkout() -> Path | None:
+    """An installed package holds bytecode, but no sources."""
+    return checkout.own_checkout() or (Path.cwd() if checkout.is_checkout(Path.cwd()) else None)
+
+
+def proved_sources(
+    artifacts: Sequence[Artifact], build: Build | None = None, commit: str | None = None
+) -> Iterator[Source]:
+    """Each compiles to its artifact's bytecode exactly.
+
+    The files and settings are those that the build keeps. The libraries are the checkout's.
+    """
+    own = (build or working_build()).sources()
+    where = f"commit {commit}" if commit else "the checkout that deployed it"
+
+    def stale(name: str) -> GameError:
+        return GameError(
+            f"The compiler and libraries here do not compile to the {name} that was deployed. "
+            f"Run this in {where}."
+        )
+
+    version, project = _input_with(own)
+    described = _compile(version, project, artifacts, "metadata")
+    if described is None:
+        raise stale(artifacts[0].name)
+    for built in artifacts:
+        metadata = described[built.source][built.name]["metadata"]
+        settings = project["settings"] | {
+            **COMPILER_OVERRIDES,
+            "outputSelection": {"*": {"*": ["abi", "evm.bytecode", "evm.deployedBytecode"]}},
+        }
+        files = {name: project["sources"][name] for name in json.loads(metadata)["sources"]}
+        standard_json = {"language": "Solidity", "sources": files, "settings": settings}
+        output = _compile(version, standard_json, [built], "evm.bytecode.object")
+        code = output and output[built.source][built.name]["evm"]["bytecode"]["object"]
+        if code != built.bytecode.hex():
+            raise stale(built.name)
+        yield Source(built, f"v{json.loads(metadata)['compiler']['version']}", standard_json)
+
+
+def _input_with(own: Sources) -> tuple[str, dict[str, Any]]:
+    version, project = _project_input()
+    libraries = {name: file for name, file in project["sources"].items() if "/.cache/" in name}
+    files = {name: {"content": text} for name, text in own.files.items()}
+    settings = project["settings"] | {
+        "evmVersion": own.solidity.get("evm_version"),
+        "viaIR": bool(own.solidity.get("via_ir")),
+        "optimizer": {"enabled": True, "runs": own.solidity.get("optimization_runs", _APE_RUNS)},
+    }
+    return version, project | {"sources": libraries | files, "settings": settings}
+
+
+@cache
+def _project_input() -> tuple[str, dict[str, Any]]:
+    root = find_checkout()
+    if root is None:
+        raise GameError(
+            "This needs solc and the libraries. Run it in a checkout, after `make setup`."
+        )
+    from ape import Project, compilers
+    from ape.exceptions import ApeException
+    from ape.logging import LogLevel, logger
+
+    paths = [
+        path
+        for path in (root / "contracts").rglob("*.sol")
+        if ".cache" not in path.parts[len(root.parts) :]
+    ]
+    try:
+        with logger.at_level(LogLevel.ERROR):
+            inputs = compilers.solidity.get_standard_input_json(paths, project=Project(root))
+    except (ApeException, OSError) as error:
+        raise GameError(f"Ape cannot gather the sources ({error}). Run `make setup`.") from None
+    ((version, project),) = inputs.items()
+    return version.base_version, project
+
+
+def _compile(
+    version: str, standard_json: dict[str, Any], artifacts: Sequence[Artifact], output: str
+) -> Any:
+    """None if it does not compile."""
+    from solcx import compile_standard
+    from solcx.exceptions import SolcError
+
+    selection = {built.source: {"*": [output]} for built in artifacts}
+    settings = standard_json["settings"] | {"outputSelection": selection}
+    try:
+        compiled = compile_standard(standard_json | {"settings": settings}, solc_version=version)
+    except SolcError:
+        return None
+    return compiled["contracts"]

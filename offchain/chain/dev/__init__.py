@@ -1,0 +1,1 @@
+"""Development chains: anvil, the lasting local chain, and cards to test with."""

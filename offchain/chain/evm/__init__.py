@@ -1,0 +1,1 @@
+"""Any EVM chain: JSON-RPC, ABI, accounts, gas, sending and Ape. It knows no game."""

@@ -1,0 +1,131 @@
+"""A set of compiled contracts with their plan and sources: a release, or a fork's build."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from offchain.chain.evm import abi
+from offchain.chain.evm.artifacts import Artifact
+from offchain.chain.releases.plan import PlannedStep
+from offchain.errors import GameError, MissingFeatureError
+from offchain.files import parse_json, read_text
+
+VERSION = 1
+MAX_FILE_BYTES = 8 * 1024 * 1024
+
+# OpenZeppelin's errors, which carry no notices.
+_LIBRARY_NOTICES = {
+    "ERC721NonexistentToken": "Card `tokenId` does not exist: it was burned, or never minted.",
+    "ERC721IncorrectOwner": "Card `tokenId` is not yours: its owner is `owner`.",
+    "ERC721InsufficientApproval": "`operator` neither owns card `tokenId` nor may move it.",
+    "ERC721InvalidReceiver": "`receiver` cannot receive cards.",
+    "ERC20InsufficientBalance": "`sender` has too little BrofistCoin.",
+    "ERC20InsufficientAllowance": "`spender` has not been allowed to spend that much BrofistCoin.",
+    "ERC20InvalidReceiver": "`receiver` cannot receive BrofistCoin.",
+    "OwnableUnauthorizedAccount": "`account` is not the curator or host. Use their --account.",
+}
+
+
+class Sources(BaseModel):
+    """The project's own files, and what else it takes to compile them again."""
+
+    solidity: dict[str, Any]  # That section of ape-config.yaml.
+    libraries: dict[str, str]  # Versions, by name.
+    files: dict[str, str]
+
+
+class _File(BaseModel):
+    version: Literal[1]
+    artifacts: list[dict[str, Any]]
+    plan: list[PlannedStep]
+    sources: Sources
+
+
+class Build:
+    def __init__(
+        self,
+        artifacts: Iterable[Artifact],
+        plan: Iterable[PlannedStep],
+        sources: Callable[[], Sources],
+        *,
+        release: int | None = None,
+        commit: str | None = None,
+    ) -> None:
+        self.artifacts: dict[str, Artifact] = {}
+        for built in artifacts:
+            self.artifacts[built.name] = self.companion(built)
+        self.plan = tuple(plan)
+        self.sources = sources
+        self.release = release  # None unless this package ships it.
+        self.commit = commit  # A release has none until it is frozen.
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Build) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __str__(self) -> str:
+        return f"release {self.release}" if self.release else "a custom build"
+
+    @cached_property
+    def digest(self) -> str:
+        """Of what gets deployed. Comments, and the order of independent steps, do not count."""
+        steps = sorted(json.dumps(asdict(step)) for step in self.plan)
+        code = sorted({self.artifact(step.contract).fingerprint for step in self.plan})
+        return hashlib.sha256(json.dumps([steps, code]).encode()).hexdigest()
+
+    def artifact(self, name: str) -> Artifact:
+        if name not in self.artifacts:
+            raise MissingFeatureError(f"This game, of {self}, has no contract {name}.")
+        return self.artifacts[name]
+
+    def can(self, function: str) -> bool:
+        """Whether it has a function, such as `Cards.scan`. Ask this, and never for a number."""
+        contract, name = function.split(".")
+        built = self.artifacts.get(contract)
+        return built is not None and any(found == name for found, _ in built.functions)
+
+    def companion(self, built: Artifact) -> Artifact:
+        """The contract, with this build's errors named wherever it meets one."""
+        library = {
+            abi.signature_of(entry): _LIBRARY_NOTICES[entry["name"]]
+            for entry in built.entries("error")
+            if entry["name"] in _LIBRARY_NOTICES
+        }
+        return replace(built, notices=library | built.notices, companions=self.artifacts.values())
+
+    @cached_property
+    def content(self) -> bytes:
+        """As `read_build` takes it."""
+        artifacts = [built.as_json() for built in self.artifacts.values()]
+        file = _File(version=1, artifacts=artifacts, plan=list(self.plan), sources=self.sources())
+        return f"{file.model_dump_json()}\n".encode()
+
+
+def read_build(path: Path) -> Build:
+    """Checks its form, and nothing of what its code does."""
+    try:
+        data = parse_json(read_text(path, max_bytes=MAX_FILE_BYTES))
+        version = data.get("version") if isinstance(data, dict) else None
+        if isinstance(version, int) and version > VERSION:
+            raise GameError(f"{path} was written by a newer MemeBeasts. Upgrade to open it.")
+        file = _File.model_validate(data)
+        build = Build(map(Artifact.from_json, file.artifacts), file.plan, lambda: file.sources)
+        _ = build.digest, [(a.functions, a.events, a.errors) for a in build.artifacts.values()]
+    except ValidationError as error:
+        fault = error.errors()[0]
+        cause = f"{'.'.join(str(part) for part in fault['loc'])}: {fault['msg']}"
+    except json.JSONDecodeError as error:
+        cause = str(error)
+    except (ValueError, TypeError, LookupError, AttributeError, MissingFeatureError):
+        cause = "one of its contracts is missing or malformed"
+    else:
+        return build
+    raise GameError(f"{path} is not a game's build ({cause}). Get it again from its deployer.")

@@ -1,0 +1,1 @@
+"""What the user chooses and keeps: settings, catalog files and the home folder."""

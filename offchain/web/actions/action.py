@@ -1,0 +1,36 @@
+"""What every action has in common."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from offchain.chain.evm.contract import Call
+from offchain.chain.game.coin import NO_PERMIT, Permit
+from offchain.web.backend import Backend
+
+
+@dataclass(frozen=True)
+class Actor:
+    backend: Backend
+    player: str
+    permit: Permit = NO_PERMIT
+
+    def time_after(self, seconds: int | None) -> int | None:
+        return seconds and self.backend.client.chain.now() + seconds
+
+
+class Action(BaseModel):
+    def call(self, actor: Actor) -> Call:
+        raise NotImplementedError
+
+    def unlocking(self, actor: Actor) -> Call | None:
+        """What must be sent first, to make the action's entropy readable."""
+        return None
+
+    def cards_at_stake(self) -> list[int]:
+        """Those that the market must be approved to move."""
+        return []
+
+    def coin_at_stake(self) -> int:
+        """What the market must be permitted to take."""
+        return 0

@@ -1,0 +1,120 @@
+"""Selling, buying and trading."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from offchain.chain.evm.contract import Call
+from offchain.chain.game.coin import parse_amount
+from offchain.chain.game.orders import Proposal
+from offchain.rules.market import MAX_CARDS, Want
+from offchain.web.actions.action import Action, Actor
+from offchain.web.schemas import Address, Hex, Number, Small
+
+CardIds = Annotated[list[Number], Field(max_length=MAX_CARDS)]
+Lifetime = Annotated[int | None, Field(gt=0, lt=2**32, description="Seconds until it expires.")]
+
+
+class Sell(Action):
+    """Reprices the card's listing if it has one."""
+
+    type: Literal["sell"]
+    card: Number
+    price: str
+    lifetime: Lifetime = None
+
+    def call(self, actor: Actor) -> Call:
+        market = actor.backend.client.market
+        terms = (parse_amount(self.price), actor.time_after(self.lifetime))
+        return market.list_call(self.card, *terms, actor.backend.queries.listing_of(self.card))
+
+    def cards_at_stake(self) -> list[int]:
+        return [self.card]
+
+
+class Cancel(Action):
+    type: Literal["cancel"]
+    number: Number
+
+    def call(self, actor: Actor) -> Call:
+        return actor.backend.client.market.cancel_call(self.number)
+
+
+class Buy(Action):
+    """The card, its power and the price are what the buyer saw."""
+
+    type: Literal["buy"]
+    number: Number
+    card: Number
+    power: Small
+    price: str
+
+    def call(self, actor: Actor) -> Call:
+        seen = (self.number, self.card, self.power, self.coin_at_stake())
+        return actor.backend.client.market.buy_call(*seen, actor.permit)
+
+    def coin_at_stake(self) -> int:
+        return parse_amount(self.price)
+
+
+class Offer(Action):
+    type: Literal["offer"]
+    given: CardIds = Field(default=[])
+    wanted_cards: CardIds = Field(default=[])
+    wanted_designs: Annotated[list[Small], Field(max_length=MAX_CARDS)] = Field(default=[])
+    coin_given: str = "0"
+    coin_wanted: str = "0"
+    taker: Address | None = None
+    lifetime: Lifetime = None
+
+    def call(self, actor: Actor) -> Call:
+        client = actor.backend.client
+        for design in self.wanted_designs:
+            client.design(design)
+        proposal = Proposal(
+            given=tuple(self.given),
+            wanted=(
+                *(Want.of(client.card(card_id)) for card_id in self.wanted_cards),
+                *(Want(design=design) for design in self.wanted_designs),
+            ),
+            coin_given=self.coin_at_stake(),
+            coin_wanted=parse_amount(self.coin_wanted),
+            taker=self.taker,
+            expires_at=actor.time_after(self.lifetime),
+        )
+        return client.market.offer_call(proposal, actor.permit)
+
+    def cards_at_stake(self) -> list[int]:
+        return self.given
+
+    def coin_at_stake(self) -> int:
+        return parse_amount(self.coin_given)
+
+
+class Accept(Action):
+    """The fingerprint and the coin are the offer's; the cards are in the order of its wants."""
+
+    type: Literal["accept"]
+    number: Number
+    fingerprint: Annotated[Hex, Field(max_length=66)]
+    cards: CardIds = Field(default=[])
+    coin_wanted: str = "0"
+
+    def call(self, actor: Actor) -> Call:
+        terms = (self.number, bytes.fromhex(self.fingerprint[2:]), self.cards)
+        return actor.backend.client.market.accept_call(*terms, actor.permit)
+
+    def cards_at_stake(self) -> list[int]:
+        return self.cards
+
+    def coin_at_stake(self) -> int:
+        return parse_amount(self.coin_wanted)
+
+
+ACTIONS = (
+    Sell,
+    Cancel,
+    Buy,
+    Offer,
+    Accept,
+)
