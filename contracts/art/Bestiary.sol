@@ -3,7 +3,7 @@ pragma solidity 0.8.39;
 
 /// @title Bestiary
 /// @notice The drawings of the twelve species, four for each element.
-/// @dev A species is a `Stencil` table of eight rows:
+/// @dev A species is a `Templates` table of eight rows:
 ///
 ///      0  its name                      4  parts in front, drawn again in mirror image
 ///      1  parts behind, also mirrored   5  other parts in front

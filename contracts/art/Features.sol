@@ -2,7 +2,7 @@
 pragma solidity 0.8.39;
 
 /// @title Features
-/// @notice What varies within a species, as `Stencil` tables in which each name is followed by its
+/// @notice What varies within a species, as `Templates` tables in which each name is followed by its
 /// drawing. A face has its eyes at x = -22 and 22 on y = 0; a hat stands on the origin.
 library Features {
     /// @dev Scales about the feet.

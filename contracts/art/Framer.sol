@@ -9,14 +9,14 @@ import {Colour} from "./Colour.sol";
 import {Lettering} from "./Lettering.sol";
 import {Creature} from "./Painter.sol";
 import {Scenery} from "./Scenery.sol";
-import {Stencil} from "./Stencil.sol";
+import {Templates} from "./Templates.sol";
 
 /// @title Framer
 /// @notice Draws a card around a creature.
 contract Framer {
     using Colour for uint256;
-    using Stencil for string;
-    using Stencil for string[26];
+    using Templates for string;
+    using Templates for string[26];
 
     string private constant SIDE_SYMBOLS = "0|1|2|3|4|5|6|7|8|9|A";
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 pragma solidity 0.8.39;
 
-import {Stencil} from "./Stencil.sol";
+import {Templates} from "./Templates.sol";
 
 /// @notice What a token id decides about its creature. Each is a row number in a table.
 struct Genes {
@@ -52,9 +52,9 @@ library Genome {
         uint256 bits = _hash(id, 5, 0);
         return
             string.concat(
-                Stencil.row(NAME_STARTS, bits & 31),
-                Stencil.row(NAME_MIDDLES, (bits >> 5) & 15),
-                Stencil.row(NAME_ENDS, (bits >> 9) & 15)
+                Templates.row(NAME_STARTS, bits & 31),
+                Templates.row(NAME_MIDDLES, (bits >> 5) & 15),
+                Templates.row(NAME_ENDS, (bits >> 9) & 15)
             );
     }
 

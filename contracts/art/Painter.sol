@@ -5,7 +5,7 @@ import {Bestiary} from "./Bestiary.sol";
 import {Colour} from "./Colour.sol";
 import {Features} from "./Features.sol";
 import {Genes, Genome} from "./Genes.sol";
-import {Stencil} from "./Stencil.sol";
+import {Templates} from "./Templates.sol";
 
 /// @notice A drawn creature.
 /// @param name Its own name.
@@ -23,8 +23,8 @@ struct Creature {
 /// `$g` deep shadow, `$h` violet, `$i` orange.
 contract Painter {
     using Colour for uint256;
-    using Stencil for string;
-    using Stencil for string[26];
+    using Templates for string;
+    using Templates for string[26];
 
     string private constant MIRROR = "<g transform='scale(-1 1)'>";
 

@@ -11,14 +11,14 @@ import {Framer} from "./Framer.sol";
 import {ICardRenderer} from "./ICardRenderer.sol";
 import {Lettering} from "./Lettering.sol";
 import {Creature, Painter} from "./Painter.sol";
-import {Stencil} from "./Stencil.sol";
+import {Templates} from "./Templates.sol";
 
 /// @title Renderer
 /// @notice Every card's picture and metadata. It draws any card word, minted or not, so a page can
 /// show an opponent's hand with the same art.
 contract Renderer is ICardRenderer {
-    using Stencil for string;
-    using Stencil for string[26];
+    using Templates for string;
+    using Templates for string[26];
 
     string private constant TOKEN =
         '{"name":"$a #$b","description":"$c the $d, a MemeBeast.$e","attributes":['

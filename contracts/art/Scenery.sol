@@ -2,7 +2,7 @@
 pragma solidity 0.8.39;
 
 /// @title Scenery
-/// @notice The parts of a card around its creature, as `Stencil` templates and tables.
+/// @notice The parts of a card around its creature, as `Templates` templates and tables.
 /// @dev Nothing here has an id, a class or a style sheet, so any number of cards can be inlined in
 /// one page. `Framer` fills the slots.
 library Scenery {

@@ -10,7 +10,7 @@ import {Designs} from "../cards/Design.sol";
 import {Draw} from "../entropy/Draw.sol";
 import {EntropyStatus, IEntropy} from "../entropy/IEntropy.sol";
 import {BrofistCoin} from "../market/BrofistCoin.sol";
-import {Bout} from "./Bout.sol";
+import {LadderGame} from "./LadderGame.sol";
 import {Duel, DuelCard} from "./Duel.sol";
 
 // The clock only runs the cool-down. Slither flags every comparison of a player's progress, since
@@ -218,7 +218,7 @@ contract Ladder is ERC2771Context {
         if (progress.level != 0) (status, seed) = _seedOf(player, progress.ticket);
         if (status == EntropyStatus.Ready) {
             designs = _catalog.drawFive(progress.pool, seed);
-            first = Bout.firstMover(seed);
+            first = LadderGame.firstMover(seed);
         }
     }
 
@@ -258,7 +258,7 @@ contract Ladder is ERC2771Context {
 
         uint256[5] memory designs = _catalog.drawFive(progress.pool, seed);
         DuelCard[10] memory table = _table(player, play.hand, designs);
-        (uint256 score, uint256 moves) = Bout.replay(table, play.moves, level, seed);
+        (uint256 score, uint256 moves) = LadderGame.replay(table, play.moves, level, seed);
         if (score < WINNING_SCORE) revert NotAWin(score);
 
         bool firstWin = level > progress.beaten;
@@ -278,7 +278,7 @@ contract Ladder is ERC2771Context {
             ticket,
             play.hand,
             designs,
-            uint8(Bout.firstMover(seed)),
+            uint8(LadderGame.firstMover(seed)),
             bytes9(uint72(moves)),
             score,
             coins,

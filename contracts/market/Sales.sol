@@ -3,7 +3,7 @@ pragma solidity 0.8.39;
 
 import {Card} from "../cards/Card.sol";
 import {Permit, Settlement} from "./Settlement.sol";
-import {Listing, PinLib} from "./Terms.sol";
+import {Listing, PinLib} from "./Orders.sol";
 
 /// @title Sales
 /// @notice One card for a fixed price in BrofistCoin.

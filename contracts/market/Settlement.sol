@@ -9,7 +9,7 @@ import {ReentrancyGuardTransient} from "@openzeppelin/contracts/utils/Reentrancy
 
 import {Card} from "../cards/Card.sol";
 import {Cards} from "../cards/Cards.sol";
-import {Change, Pin} from "./Terms.sol";
+import {Change, Pin} from "./Orders.sol";
 
 /// @notice The caller's ERC-2612 permit for the market. All zeros means none.
 /// @param value The allowance that it sets.

@@ -4,7 +4,7 @@ pragma solidity 0.8.39;
 import {Card} from "../cards/Card.sol";
 import {Designs} from "../cards/Design.sol";
 import {Permit, Settlement} from "./Settlement.sol";
-import {Offer, PinLib, Want} from "./Terms.sol";
+import {Offer, PinLib, Want} from "./Orders.sol";
 
 /// @notice An offer as its maker states it.
 /// @param given The ids of up to five of the maker's cards.

@@ -5,7 +5,7 @@ import {IERC721Receiver} from "@openzeppelin/contracts/token/ERC721/IERC721Recei
 import {Address} from "@openzeppelin/contracts/utils/Address.sol";
 
 import {Card} from "../cards/Card.sol";
-import {Change, PinLib, Want} from "../market/Terms.sol";
+import {Change, PinLib, Want} from "../market/Orders.sol";
 
 // solhint-disable use-natspec
 

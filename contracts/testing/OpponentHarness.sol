@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 pragma solidity 0.8.39;
 
-import {Bout} from "../ladder/Bout.sol";
+import {LadderGame} from "../ladder/LadderGame.sol";
 import {Duel, DuelCard} from "../ladder/Duel.sol";
 
 /// @title OpponentHarness
-/// @notice Runs `Opponent` and `Bout` on any cards, many cases to a call.
+/// @notice Runs `Opponent` and `LadderGame` on any cards, many cases to a call.
 contract OpponentHarness {
     /// @notice A game against an opponent.
     /// @param sides The opponent's five cards and then the player's, each as 0xTRBL.
@@ -41,7 +41,12 @@ contract OpponentHarness {
         DuelCard[10] memory cards;
         for (uint256 i = 0; i < 10; ++i) cards[i] = Duel.prepare(game.sides[i]);
         uint256 before = gasleft();
-        (uint256 score, uint256 moves) = Bout.replay(cards, game.moves, game.level, game.seed);
+        (uint256 score, uint256 moves) = LadderGame.replay(
+            cards,
+            game.moves,
+            game.level,
+            game.seed
+        );
         return Outcome(score, bytes9(uint72(moves)), before - gasleft());
     }
 }

@@ -1,4 +1,4 @@
-"""Deals, progress and prizes. Mirrors `Ladder`, `Bout` and `Catalog.drawFive`.
+"""Deals, progress and prizes. Mirrors `Ladder`, `LadderGame` and `Catalog.drawFive`.
 
 The player is always player 0 (green), and the opponent player 1 (yellow).
 """

@@ -45,7 +45,7 @@ def play_randomly(deal: Deal, hand: Hand, random: Random) -> Game:
 
 
 def replay_in_evm(rpc: Rpc, games: Sequence[tuple[Deal, Game]]) -> list[Replayed]:
-    """What `Bout` makes of each game, given only the player's moves."""
+    """What `LadderGame` makes of each game, given only the player's moves."""
     artifact = harness_artifact("OpponentHarness")
     harness = Contract(artifact, _UNUSED_ADDRESS, rpc, deployed=False)
     cases = [

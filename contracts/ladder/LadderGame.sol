@@ -4,10 +4,10 @@ pragma solidity 0.8.39;
 import {Board, Duel, DuelCard} from "./Duel.sol";
 import {Opponent} from "./Opponent.sol";
 
-/// @title Bout
+/// @title LadderGame
 /// @notice Replays one ladder game from the player's moves alone.
 /// Mirrored by `offchain.rules.ladder.Deal`.
-library Bout {
+library LadderGame {
     /// @dev The bits of the seed below this one draw the opponent's cards.
     uint256 private constant FIRST_MOVER_BIT = 200;
 

@@ -4,10 +4,10 @@ pragma solidity 0.8.39;
 import {DynamicBufferLib} from "solady/src/utils/DynamicBufferLib.sol";
 import {LibBytes} from "solady/src/utils/LibBytes.sol";
 
-/// @title Stencil
+/// @title Templates
 /// @notice Tables and templates, which let drawings be kept as plain text.
 /// @dev A table is rows parted by `|`. In a template, `$a` is slot 0, `$b` is slot 1 and so on.
-library Stencil {
+library Templates {
     using DynamicBufferLib for DynamicBufferLib.DynamicBuffer;
 
     function row(string memory table, uint256 index) internal pure returns (string memory) {
