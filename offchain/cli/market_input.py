@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from offchain.chain.game.coin import parse_amount
+from offchain.chain.game.orders import Expiry
 from offchain.cli.session import Session
 from offchain.errors import GameError
 from offchain.text import printable
@@ -85,7 +86,7 @@ def expiry(session: Session, typed: str | None) -> int | None:
             f"{typed[:40]!r} is not an expiry. Type one such as 30m, 12h or 7d, "
             f"up to {_LONGEST_EXPIRY_DAYS}d, or never."
         )
-    return session.chain.now() + seconds
+    return Expiry.after(session.chain.now(), seconds)
 
 
 def one_page(items: Sequence[_Item], page: int) -> tuple[Sequence[_Item], dict[str, int]]:

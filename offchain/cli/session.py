@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from offchain.chain.client import Client
     from offchain.chain.evm.accounts import Signer
     from offchain.chain.evm.chain import Chain
+    from offchain.chain.evm.journal import Leftover
 
 
 class Session:
@@ -28,7 +29,9 @@ class Session:
         self.deployment_file: Path | None = options.get("deployment")
         self.trust = bool(options.get("trust"))
         self.stack = stack
+        self.leftovers: list[Leftover] = []  # What earlier runs sent, and never reported.
         self._connected: Chain | None = None
+        self._meant_to_send = False
         # Markup is off, so that no title or nickname can be read as a style. Use rich's `Text`.
         plain: dict[str, Any] = {"markup": False, "highlight": False, "emoji": False}
         self.console = Console(file=sys.stderr if self.json else sys.stdout, **plain)
@@ -41,7 +44,7 @@ class Session:
         chain = self.stack.enter_context(open_chain(self.options.get("network"), with_ape=False))
         chain.rpc.notify, chain.journal.waits_for_close = self.note, True
         self._connected = chain
-        chain.journal.leftovers()  # Reports them, before anything else is said.
+        self.leftovers = chain.journal.leftovers()  # Reports them, before anything else is said.
         return chain
 
     @cached_property
@@ -59,6 +62,7 @@ class Session:
         from offchain.chain.evm.accounts import sign_without_asking
 
         account = self.chain.account(self.options.get("account"))
+        self._meant_to_send = True
         if self.yes:
             sign_without_asking(account)
         return account
@@ -70,13 +74,21 @@ class Session:
 
     def finish_earlier(self) -> None:
         """Waits for the account's earlier transactions, so that what is read next includes them."""
+        self._meant_to_send = True
         if any(left.fate == "pooled" for left in self.chain.journal.leftovers(self.address)):
             self.chain.finish_earlier(self.account)
         self.chain.wait_for_sent(self.address)
 
     def close(self, *, outcome_shown: bool) -> None:
         """Unless the outcome was shown, the next run reports what this one sent last."""
-        for entry in self._connected.journal.close(shown=outcome_shown) if self._connected else ():
+        if self._connected is None:
+            return
+        journal = self._connected.journal
+        if outcome_shown and self._meant_to_send and self.leftovers:
+            # The user has had the report and an answer, so the next such command is a new one.
+            own = (left for left in self.leftovers if left.entry.sender == self.address)
+            journal.remove(left.entry for left in own if left.fate == "mined")
+        for entry in journal.close(shown=outcome_shown):
             sent = f"Transaction {entry.hashes[-1]}" if entry.hashes else "A relayed move"
             self.note(f"{sent} ({entry.summary}) was sent. The next run reports on it first.")
 

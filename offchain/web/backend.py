@@ -72,11 +72,11 @@ class Backend:
 
     async def attend(self) -> None:
         """Wakes a resting index, and gives it a moment to catch up."""
-        if not self.is_watched():
+        was_watched, self._asked_at = self.is_watched(), time.monotonic()
+        if not was_watched:
             self._woken_at = time.monotonic()
-        self._asked_at = time.monotonic()
-        while self.indexer.is_resting and time.monotonic() < self._woken_at + _WAKING_SECONDS:
             self.indexer.worker.wake()
+        while self.indexer.is_resting and time.monotonic() < self._woken_at + _WAKING_SECONDS:
             await asyncio.sleep(0.02)
 
     def on_indexed(self, block: int, indexed: Sequence[IndexedEvent] | None) -> None:

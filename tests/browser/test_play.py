@@ -1,15 +1,21 @@
 """The game as it is played: box, burn, duel, map and market."""
 
+import json
 import re
+import shutil
 from random import Random
 
 from playwright.sync_api import expect
 
+from offchain.chain.client import Client
+from offchain.chain.network import open_chain
 from offchain.rules.designs import Design
 from offchain.rules.ladder import PLAYER, player_moves
+from tests.support.browser import Visitor
 from tests.support.cards import give_box, give_rolled, new_player
 from tests.support.coin import give_coin
-from tests.support.web import Api, wait_for_index
+from tests.support.releases import RELEASE_1, forked
+from tests.support.web import Api, served, wait_for_index
 
 MARKUP = "<img src=x><b>Hi"
 # Low sides that often match, so that Same, Plus and combos are easy to come by.
@@ -178,3 +184,27 @@ def _win_with_every_rule(api):
             rules = {capture.rule for position in later for capture in position.captures}
             if game.winner == PLAYER and rules >= {"same", "plus", "combo"}:
                 return game
+
+
+def test_guest_key_and_duel_that_release_1_stored_are_there(browser, tmp_path, monkeypatch):
+    monkeypatch.setenv(
+        "MEMEBEASTS_HOME", str(shutil.copytree(RELEASE_1 / "home", tmp_path / "home"))
+    )
+    stored = json.loads((RELEASE_1 / "browser.json").read_text())
+    with open_chain(with_ape=False) as chain, served(Client.join(chain)) as backend:
+        visitor = Visitor(browser, backend, stored=stored).go()
+        visitor.sees("You hold 7 cards")
+        expect(visitor.go("duel").page.locator(".board")).to_be_visible()
+        assert visitor.page.evaluate("({ ...localStorage })") == stored
+        visitor.context.close()
+    assert visitor.faults == []
+
+
+def test_feature_that_a_game_lacks_is_not_on_the_page(new_game, serve, visit):
+    with forked(without=["Market"]):
+        game = new_game()
+    player = visit(serve(game), "market")
+    player.press("Open my box", "Turn them all over")
+    player.page.reload()
+    player.sees("Take the map")
+    expect(player.page.locator("a[href='#/market']")).to_have_count(0)

@@ -13,11 +13,13 @@ from offchain.chain.deployment.record import (
     record_path,
 )
 from offchain.chain.deployment.run import deploy, prepare
+from offchain.chain.deployment.working import declared_plan
 from offchain.chain.evm.contract import Call
 from offchain.chain.evm.gas import L1_FEE_ORACLE
 from offchain.chain.evm.node import TimedOutError
 from offchain.chain.evm.refusals import RefusedError
-from offchain.chain.releases.checkout import artifact
+from offchain.chain.releases.build import Build
+from offchain.chain.releases.checkout import all_artifacts, artifact
 from offchain.config.settings import Settings
 from offchain.errors import GameError
 from offchain.rules.designs import Design
@@ -251,6 +253,20 @@ def test_funds_for_only_some_steps_are_refused_unspent(testnet, chain):
 
 
 def test_contract_over_the_size_limit_is_refused(chain, key, monkeypatch):
-    monkeypatch.setattr(preflight, "artifact", lambda n: replace(artifact(n), runtime=bytes(24577)))
+    swollen = (replace(built, runtime=bytes(24577)) for built in all_artifacts())
+    build = Build(swollen, declared_plan(), None)
+    monkeypatch.setattr("offchain.chain.deployment.run.working_build", lambda: build)
     with pytest.raises(GameError, match="24,577 bytes of code, and a chain takes 24,576"):
         deploy(chain, key)
+
+
+def test_call_whose_receipt_the_node_has_forgotten_is_not_sent_again(chain, key, go, monkeypatch):
+    names = [step.name for step in prepare(chain, key, designs=DESIGNS).plan()]
+    taken = names.index("Catalog.add 1") + 1
+    record = go(until=taken + 1).steps["Catalog.add 1"]
+    receipt = chain.receipt
+    monkeypatch.setattr(chain, "receipt", lambda h: None if h == record.transaction else receipt(h))
+    monkeypatch.setattr(chain, "user_of_nonce", lambda address, nonce: None)
+    with pytest.raises(GameError, match=f"{record.transaction} .* seems to have gone through"):
+        go()
+    assert chain.nonce(key.address) == taken

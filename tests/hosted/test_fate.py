@@ -142,6 +142,7 @@ def test_damaged_entry_stops_the_account_and_names_its_file(testnet, run, lost, 
     (path,) = testnet.home.glob("sent/*/*.json")
     path.write_text("{")
     assert f"{path} names a transaction" in run.error("season", "advance")
+    assert run("map").exit_code == 0
     assert counter(direct) == 1
 
 
@@ -160,6 +161,70 @@ def test_relayed_move_whose_answer_is_lost_is_not_repeated(testnet, hosted, me, 
             patch.setattr(remote, "_ask", lose_the_answer)
             with pytest.raises(UnknownFateError, match="may still arrive"):
                 remote.send_through(backend.join_url, client, me, call)
-        with pytest.raises(GameError, match=r"taken by the chain\. Nothing was sent"):
+        with pytest.raises(GameError, match=r"very likely ran\. Nothing was sent"):
             hosted().send(me, call)
         assert hosted().seasons.current().counter == 1
+
+
+def test_attack_is_not_repeated_when_the_season_has_turned(testnet, run, lost, direct, me, boxed):
+    rival = testnet.key()
+    weakest = min(direct.cards(boxed(me)), key=lambda card: card.power)
+    for card, cell in zip(boxed(rival), [(1, 1), (0, 1), (1, 0), (2, 1), (1, 2)], strict=False):
+        direct.territory.place(rival, card, *cell)
+    lost(RECEIPT, "place", weakest.id, 1, 1)
+    direct.seasons.advance(rival)
+    run("place", weakest.id, 1, 1)
+    assert run.json("log")["total"] == 1
+
+
+def test_order_with_another_lifetime_is_another_order(run, lost, me, boxed):
+    card, *_ = boxed(me)
+    run.json("market", "sell", card, 1)
+    lost(RECEIPT, "market", "sell", card, 2, "--expires", "30d")
+    assert run.json("market", "sell", card, 2)["deal"]["expires_at"] is None
+
+
+def test_card_that_came_back_is_really_sent_again(testnet, run, lost, direct, me, boxed):
+    (card, *_), friend = boxed(me), testnet.key()
+    lost(RECEIPT, "send", friend.address, card)
+    assert "already has every card" in run.error("send", friend.address, card)
+    direct.transfer(friend, me, card)
+    assert run.json("send", friend.address, card)["cards"][0]["owner"] == friend.address
+
+
+@pytest.mark.parametrize("method", [SEND, RECEIPT])
+def test_send_of_a_card_and_coin_that_stops_at_the_coin_pays_once(
+    testnet, run, direct, me, boxed, method
+):
+    (card, *_), friend = boxed(me), testnet.key()
+    coin, ladder = direct.coin.contract, direct.addresses["Ladder"]
+    testnet.node.rpc("anvil_setBalance", ladder, hex(10**18))
+    testnet.node.rpc("anvil_impersonateAccount", ladder)
+    minting = coin.call("mint", me.address, 5 * 10**18).as_request(ladder)
+    testnet.node.wait_for_receipt(testnet.node.rpc("eth_sendTransaction", minting))
+    proxy, words = testnet.proxy, ("send", friend.address, card, "--coin", 1)
+    proxy.intercept = lambda m, params: (
+        UNAVAILABLE if m == method and proxy.asked[SEND] > 1 else None
+    )
+    assert "may still arrive" in run.error(*words)
+    failing(testnet)
+    run.json(*words)
+    assert run.json("balance")["coin"] == "4"
+
+
+def test_relays_refusal_of_a_later_poll_does_not_count_as_an_outcome(
+    testnet, hosted, me, monkeypatch
+):
+    client, ask, posts = hosted(), remote._ask, []
+
+    def refuse_the_second(base, method, *rest):
+        posts.extend([method] * (method == "POST"))
+        if len(posts) == 2:
+            raise remote._RefusalError("The relay refused: a proxy's 403.", None)
+        return ask(base, method, *rest) | {"state": "sent"}
+
+    with served(hosted(), relayer=testnet.key()) as backend:
+        monkeypatch.setattr(remote, "_ask", refuse_the_second)
+        with pytest.raises(UnknownFateError, match="may still arrive"):
+            remote.send_through(backend.join_url, client, me, client.seasons.advance_call())
+    assert [left.fate for left in hosted().chain.journal.leftovers()] == ["mined"]

@@ -1,11 +1,13 @@
 """What commands and the server ask of the RPC must not grow with the game."""
 
 import sqlite3
+from contextlib import suppress
 
 import pytest
 
 from offchain.chain.evm import logs
 from offchain.chain.evm.logs import LogReader
+from offchain.chain.evm.rpc import RpcError
 from offchain.services.index import indexer
 from offchain.services.index.indexer import Indexer
 from offchain.services.index.tables import open_database
@@ -151,3 +153,24 @@ def test_server_names_a_spent_quota(testnet, hosted, me):
         assert api.http.get(f"/api/players/{me.address}").json()["code"] == "quota"
         health = (api.http.get("/health") for _ in testnet.node.poll("the indexer to fail"))
         assert next(found for found in health if found.status_code == 503).json()["quota_spent"]
+
+
+@pytest.mark.parametrize("faults", [2, 99])
+def test_passing_fault_does_not_narrow_ranges_for_long(testnet, faults):
+    testnet.node.rpc("anvil_mine", 400)
+    reader = LogReader(testnet.chain.rpc, ["0x" + "11" * 20])
+    reader.between(1, 200)
+    errors = [{"error": {"code": -32603, "message": "internal error"}}] * faults
+    testnet.proxy.intercept = lambda method, params: errors.pop() if errors else None
+    with suppress(RpcError):
+        reader.between(1, 10)
+    errors.clear()
+    assert requests_of(testnet, lambda: reader.between(1, 400))[1] < 50
+
+
+def test_watcher_who_arrives_as_the_index_goes_to_rest_keeps_it_awake(hosted, tmp_path):
+    follower, answers = Indexer(hosted(), open_database(tmp_path / "index.db")), [False]
+    follower.catch_up()
+    follower.is_watched = lambda: answers.pop() if answers else True
+    follower.catch_up()
+    assert not follower.is_resting

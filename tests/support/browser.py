@@ -30,15 +30,16 @@ addEventListener("eip6963:requestProvider", () =>
 class Visitor:
     """One browser profile. `faults` gathers console errors and requests to other hosts."""
 
-    def __init__(self, browser, backend, key=None, wallet=None, phone=False):
+    def __init__(self, browser, backend, key=None, wallet=None, phone=False, stored=None):
         self.origin = f"http://{HOST}:{urlsplit(backend.join_url).port}"
         self.faults, self.expected = [], []
-        stored = [_stored("guest-keys", [f"0x{key.key.hex().removeprefix('0x')}"])] if key else []
+        entries = [{"name": name, "value": value} for name, value in (stored or {}).items()]
+        entries += [_stored("guest-keys", [f"0x{key.key.hex().removeprefix('0x')}"])] if key else []
         self.context = browser.new_context(
             viewport=PHONE if phone else DESKTOP,
             has_touch=phone,
             reduced_motion="reduce",
-            storage_state={"origins": [{"origin": self.origin, "localStorage": stored}]},
+            storage_state={"origins": [{"origin": self.origin, "localStorage": entries}]},
         )
         if wallet:
             self.context.expose_function("askWallet", wallet.answer)

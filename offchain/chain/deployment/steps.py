@@ -10,11 +10,11 @@ from eth_utils.address import to_checksum_address
 
 from offchain.chain.deployment.record import Deployment, StepRecord
 from offchain.chain.evm.accounts import Signer
-from offchain.chain.evm.chain import Chain, SignedTransaction
+from offchain.chain.evm.chain import Chain, SignedTransaction, UnknownFateError
 from offchain.chain.evm.contract import Call
 from offchain.chain.evm.node import Receipt, TimedOutError
 from offchain.chain.evm.refusals import RefusedError
-from offchain.chain.evm.rpc import RpcError
+from offchain.chain.evm.rpc import RpcError, UnreachableError
 from offchain.chain.releases.plan import Step
 from offchain.errors import GameError
 
@@ -47,6 +47,11 @@ class StepTaker:
             receipt = self._finish_earlier_attempt(step, call) or self._attempt(step, call)
         except TimedOutError as error:
             raise TimedOutError(f"{step.name}: {error} It then offers a higher fee.") from None
+        except UnreachableError as error:
+            sent = self.deployment.steps.get(step.name)
+            if sent is None or sent.block is not None:
+                raise
+            raise UnknownFateError.after(error, f"Transaction {sent.transaction}") from None
         if not receipt.succeeded:
             self._gas_for(step, call, receipt)  # Raises if another try would end the same way.
             raise GameError(
@@ -172,6 +177,14 @@ class StepTaker:
             code = self.chain.code(created_address(self.signer.address, record.nonce))
             if len(code) == len(call.target.runtime):
                 return self._await(record)
+        elif user is None:
+            try:  # The plan's calls all refuse to run twice, so one that would pass has not run.
+                self.chain.estimate(self.signer.address, call)
+            except RefusedError:
+                raise GameError(
+                    f"Transaction {record.transaction} ({call}) seems to have gone through, but "
+                    "this RPC has no receipt for it. Use one that keeps older receipts."
+                ) from None
         return None
 
     def _send(self, step: Step, signed: SignedTransaction, rivals: list[str]) -> Receipt:

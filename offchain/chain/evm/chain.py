@@ -37,6 +37,15 @@ _MAYBE_ACCEPTED = re.compile(r"already|known transaction|nonce too low|oldnonce"
 class UnknownFateError(TimedOutError):
     """A transaction may yet be mined. The journal keeps it, so trying again is safe."""
 
+    @classmethod
+    def after(cls, trouble: Exception, what: str) -> "UnknownFateError":
+        """Keeps the trouble's cause, and replaces its advice."""
+        cause = str(trouble).partition(". ")[0].rstrip(".")
+        return cls(
+            f"{cause}. {what} may still arrive. Run the command again: it reports that one "
+            "first, and does not repeat it."
+        )
+
 
 @dataclass(frozen=True)
 class SignedTransaction:
@@ -204,7 +213,10 @@ class Chain(Node):
         """The receipt of the same call. Raises if that may have gone through, and there is none."""
         for left in (left for left in earlier if left.entry.action == call.action):
             if left.fate == "mined" and left.receipt:
-                self.rpc.notify("It is the same as this one, so nothing is sent again.")
+                self.rpc.notify(
+                    f"This repeats {left.receipt.transaction}, whose result was never shown, so nothing "
+                    "is sent again. What follows is that result."
+                )
                 self.journal.hold(left.entry)
                 self.journal.settle(left.entry)
                 return left.receipt
@@ -277,11 +289,7 @@ class Chain(Node):
             if is_refused and len(entry.hashes) == 1:
                 self.journal.remove([entry])
             elif isinstance(error, UnreachableError | RpcError | TimedOutError):
-                cause = str(error).partition(". ")[0].rstrip(".")
-                raise UnknownFateError(
-                    f"{cause}. Transaction {entry.hashes[-1]} may still arrive. Run the command "
-                    "again: it reports that one first, and does not repeat it."
-                ) from None
+                raise UnknownFateError.after(error, f"Transaction {entry.hashes[-1]}") from None
             raise
 
     def _await(self, entry: JournalEntry) -> Leftover:

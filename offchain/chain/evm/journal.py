@@ -66,7 +66,9 @@ class Leftover:
     def __str__(self) -> str:
         entry, words = self.entry, _WORDS[self.fate]
         if entry.forwarder:
-            words = "was taken by the chain" if self.fate == "mined" else words
+            words = (
+                "has had its nonce used, so it very likely ran" if self.fate == "mined" else words
+            )
             return f"An earlier run's relayed move ({entry.summary}) {words}."
         transaction = self.receipt.transaction if self.receipt else entry.hashes[-1]
         return f"An earlier run's transaction {transaction} ({entry.summary}) {words}."
@@ -125,7 +127,15 @@ class Journal:
     def leftovers(self, sender: str = "*") -> list[Leftover]:
         """Looks each one up on the chain, and reports what is news."""
         paths = sorted(self._folder.glob(f"{sender}-*.json"))
-        entries = sorted(filter(None, map(self._left_at, paths)), key=lambda entry: entry.nonce)
+        entries: list[JournalEntry] = []
+        for path in paths:
+            try:
+                entries += filter(None, [self._left_at(path)])
+            except GameError as damage:
+                if sender != "*":  # Only that account's sending is held up.
+                    raise
+                self._node.rpc.notify(str(damage))
+        entries.sort(key=lambda entry: entry.nonce)
         found = []
         for entry in entries:
             if entry.told_at and time.time() - entry.told_at > _TOLD_LASTS_SECONDS:

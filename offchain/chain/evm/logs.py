@@ -16,6 +16,7 @@ NEWEST_BLOCKS = 3
 WIDEST_RANGE = 100_000
 
 _PAGES_BEFORE_WIDENING = 500
+_PAGES_BEFORE_RETURNING = 10  # To a width that was taken before.
 _QUIET_SECONDS, _REPORT_SECONDS = 1, 15
 
 
@@ -28,7 +29,7 @@ class LogReader:
         self._query: dict[str, Any] = {"address": self._addresses}
         if topics:
             self._query["topics"] = topics
-        self._taken, self._refused, self._pages = 0, 0, 0
+        self._taken = self._refused = self._widest = self._pages = 0
 
     @property
     def span(self) -> int:
@@ -40,6 +41,7 @@ class LogReader:
 
     def pages(self, first: int, last: int) -> Iterator[tuple[int, list[Log]]]:
         """Each with the last block that it covers."""
+        bounds = (self._taken, self._refused)
         while first <= last:
             width = min(self.span, last - first + 1)
             blocks = {"fromBlock": hex(first), "toBlock": hex(first + width - 1)}
@@ -47,12 +49,18 @@ class LogReader:
                 logs = self._rpc("eth_getLogs", self._query | blocks)
             except RpcError:
                 if width == 1:
+                    self._taken, self._refused = bounds  # The width was never the trouble.
                     raise
                 self._taken, self._refused = self._taken if self._taken < width else 0, width
                 continue
             self._taken, self._pages = max(self._taken, width), self._pages + 1
+            self._widest = max(self._widest, width)
+            # A refusal may have been about the number of logs, or a passing fault.
             if self._pages % _PAGES_BEFORE_WIDENING == 0:
-                self._refused = 0  # It may have been about the number of logs.
+                self._refused, self._widest = 0, self._taken
+            elif self._taken < self._widest and self._pages % _PAGES_BEFORE_RETURNING == 0:
+                self._taken, self._refused = self._widest, self._widest + 1
+            bounds = (self._taken, self._refused)
             first += width
             yield first - 1, logs
 

@@ -19,7 +19,7 @@ from offchain.chain.game.coin import NO_PERMIT, Coin, Permit
 from offchain.chain.game.context import Context
 from offchain.chain.game.feature import Feature, Kept, sponsored
 from offchain.chain.game.order_reader import OrderReader, StoredOrder, why_void
-from offchain.chain.game.orders import Exchange, Filter, Kind, Order, Proposal, pack_want
+from offchain.chain.game.orders import Exchange, Expiry, Filter, Kind, Order, Proposal, pack_want
 from offchain.chain.game.territory import Territory
 from offchain.chain.releases.plan import create
 from offchain.errors import GameError
@@ -136,7 +136,7 @@ class Market:
             call = self.reprice_call(listing, price, expires_at)
         else:
             call = self.contract.call("list", card_id, price, expires_at or 0)
-        return replace(call, meaning=f"sell {card_id} {price} {expires_at is None}")
+        return replace(call, meaning=f"sell {card_id} {price} {_as_meant(expires_at)}")
 
     def sell(
         self, account: AccountChoice, card_id: int, price: int, expires_at: int | None = None
@@ -147,7 +147,8 @@ class Market:
 
     def reprice_call(self, number: int, price: int, expires_at: int | None = None) -> Call:
         """Replaces the expiry too: pass the listing's own to keep it."""
-        return self.contract.call("reprice", number, price, expires_at or 0)
+        call = self.contract.call("reprice", number, price, expires_at or 0)
+        return replace(call, meaning=f"reprice {number} {price} {_as_meant(expires_at)}")
 
     def reprice(
         self, account: AccountChoice, number: int, price: int, expires_at: int | None = None
@@ -185,7 +186,9 @@ class Market:
         limits = (proposal.taker or abi.ZERO_ADDRESS, proposal.expires_at or 0)
         fields = (*cards, proposal.coin_given, proposal.coin_wanted, *limits)
         call = self.contract.call("offer", fields, permit.fields)
-        return replace(call, meaning=f"offer {cards} {fields[2:5]}")
+        return replace(
+            call, meaning=f"offer {cards} {fields[2:5]} {_as_meant(proposal.expires_at)}"
+        )
 
     def draft(self, holder: AccountChoice, proposal: Proposal) -> Order:
         """The offer as it would be shown, numbered 0, or the refusal that it would meet."""
@@ -301,6 +304,10 @@ class Market:
 
     def _with_cells(self, order: Order) -> Order:
         return replace(order, cells=self._game.api(Territory).cells_of(c.id for c in order.cards))
+
+
+def _as_meant(expires_at: int | None) -> str:
+    return f"in {expires_at.lifetime}" if isinstance(expires_at, Expiry) else f"at {expires_at}"
 
 
 @contextmanager

@@ -13,6 +13,18 @@ Kind = Literal["listing", "offer"]
 State = Literal["open", "expired", "weakened", "unapproved", "unfunded"]
 
 
+class Expiry(int):
+    """A time that was given as a lifetime. An order with the same lifetime repeats the first."""
+
+    lifetime: int
+
+    @classmethod
+    def after(cls, now: int, lifetime: int) -> "Expiry":
+        expiry = cls(now + lifetime)
+        expiry.lifetime = lifetime
+        return expiry
+
+
 @dataclass(frozen=True)
 class Wanted:
     """A want, with what a person needs to read it."""

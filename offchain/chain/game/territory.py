@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from offchain.chain.evm.accounts import AccountChoice
@@ -141,7 +141,8 @@ class Territory:
     ) -> Call:
         """`occupant` and `season` are what the player saw."""
         seen = (occupant or 0, ELEMENTS.index(season))
-        return self.contract.call("place", card_id, column, row, *seen)
+        call = self.contract.call("place", card_id, column, row, *seen)
+        return replace(call, meaning=f"place {card_id} {column} {row}")
 
     def place(self, account: AccountChoice, card_id: int, column: int, row: int) -> Placement:
         """Places on whatever the cell holds now."""

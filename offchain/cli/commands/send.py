@@ -26,7 +26,7 @@ def command(session: Session, to: str, ids: tuple[int, ...], amount: int) -> Doc
     if recipient == sender:
         raise GameError(f"{recipient} is your own address. Name somebody else.")
     session.finish_earlier()
-    ids = _still_to_send(session, tuple(dict.fromkeys(ids)), recipient)
+    ids = _still_to_send(session, tuple(dict.fromkeys(ids)), recipient, amount)
     cards = client.owned(sender, ids)
     calls = [client.transfer_call(sender, recipient, card.id) for card in cards]
     if amount:
@@ -51,10 +51,16 @@ def command(session: Session, to: str, ids: tuple[int, ...], amount: int) -> Doc
     return {"to": recipient, "cards": cards_json(sent), "coin": format_amount(amount)}
 
 
-def _still_to_send(session: Session, ids: tuple[int, ...], recipient: str) -> tuple[int, ...]:
+def _still_to_send(
+    session: Session, ids: tuple[int, ...], recipient: str, amount: int
+) -> tuple[int, ...]:
     """Without the cards that an interrupted run delivered."""
-    arrived = [card.id for card in session.client.cards(ids) if card.owner == recipient]
-    if arrived and len(arrived) == len(ids):
+    client = session.client
+    arrived = [card.id for card in client.cards(ids) if card.owner == recipient]
+    calls = [client.transfer_call(session.address, recipient, card_id) for card_id in arrived]
+    calls += [client.coin.transfer_call(recipient, amount)] if amount else []
+    was_cut_short = {left.entry.action for left in session.leftovers} & {c.action for c in calls}
+    if arrived and len(arrived) == len(ids) and not (amount and was_cut_short):
         raise GameError(f"{recipient} already has every card that you named. Nothing was sent.")
     for card_id in arrived:
         session.note(f"Card {card_id} is already theirs.")

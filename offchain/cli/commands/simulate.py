@@ -15,6 +15,7 @@ from offchain.errors import GameError
 from offchain.text import plural, printable
 
 if TYPE_CHECKING:
+    from offchain.services.simulator.outcome import Summary
     from offchain.services.simulator.scenario import Kind
 
 _PATH = click.Path(path_type=Path)

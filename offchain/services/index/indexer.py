@@ -87,7 +87,8 @@ class Indexer:
             more = self._heal(gap)
         if not more:
             self.is_resting = may_rest
-        return more
+        # After the flag is set, so that a watcher who comes meanwhile either sees it or is seen.
+        return more or (may_rest and self.is_watched())
 
     def _pause(self) -> float:
         if self._chain.is_dev:

@@ -1,5 +1,6 @@
 """Sending a call through somebody's relay, so that it costs the player nothing."""
 
+import time
 from dataclasses import replace
 from typing import Any
 
@@ -21,8 +22,16 @@ _WAIT_SECONDS = 20
 _MAX_REPLY_BYTES = 64 * 1024
 
 
-class _RelayAnswerError(GameError):
+class _NotMadeError(GameError):
     """The relay says for certain that the move was not made."""
+
+
+class _RefusalError(GameError):
+    """The relay turned one request down."""
+
+    def __init__(self, message: str, code: object) -> None:
+        super().__init__(message)
+        self.code = code
 
 
 def send_through(relay_url: str, client: Client, signer: Signer, call: Call) -> Receipt:
@@ -35,7 +44,8 @@ def send_through(relay_url: str, client: Client, signer: Signer, call: Call) -> 
         raise GameError(f"{redact(base)} serves another game. Check --network and --deployment.")
 
     chain, forwarding, sender = client.chain, client.api(Forwarding), str(signer.address)
-    earlier = [left for left in chain.finish_earlier(signer) if left.entry.action == call.action]
+    leftovers = chain.finish_earlier(signer)
+    earlier = [left for left in leftovers if left.entry.action == call.action]
     request = forwarding.prepare(sender, call)
     for left in earlier:
         chain.refuse_repeat(left)
@@ -59,25 +69,36 @@ def send_through(relay_url: str, client: Client, signer: Signer, call: Call) -> 
     chain.journal.remove(left.entry for left in earlier)
     try:
         receipt = _relayed(base, client, forwarding, request)
-    except _RelayAnswerError:
+    except _NotMadeError:
         chain.journal.remove([entry])
         raise
     except GameError as error:
         chain.journal.abandon(entry)
-        raise UnknownFateError(
-            f"{str(error).partition('. ')[0].rstrip('.')}. Your move may still arrive. Run the "
-            "command again: it reports that one first, and does not repeat it."
-        ) from None
+        raise UnknownFateError.after(error, "Your move") from None
     chain.journal.settle(entry)
+    # Whatever shared its nonce can never run now.
+    others = (left.entry for left in leftovers if left.fate == "unseen")
+    chain.journal.remove(
+        e for e in others if (e.forwarder, e.nonce) == (entry.forwarder, entry.nonce)
+    )
     return receipt
 
 
 def _relayed(base: str, client: Client, forwarding: Forwarding, request: ForwardRequest) -> Receipt:
     body = forwarding.typed_data(request)["message"] | {"signature": f"0x{request.signature.hex()}"}
+    is_accepted = False
     for _ in client.chain.poll("the relay"):
-        outcome = _ask(base, "POST", "relay", body)  # Sending it again only asks how it went.
+        try:
+            outcome = _ask(base, "POST", "relay", body)  # Sending it again only asks how it went.
+        except _RefusalError as refusal:
+            if refusal.code == "rate":
+                time.sleep(1)
+                continue
+            raise GameError(str(refusal)) if is_accepted else _NotMadeError(str(refusal)) from None
+        is_accepted = True
         if outcome.get("state") == "failed":
-            raise _RelayAnswerError(str(outcome.get("error")))
+            kind = GameError if outcome.get("may_have_run") else _NotMadeError
+            raise kind(str(outcome.get("error")))
         if outcome.get("state") == "done":
             break
 
@@ -107,6 +128,10 @@ def _ask(base: str, method: str, path: str, body: object = None) -> dict[str, An
     if not isinstance(reply, dict):
         raise GameError(f"{redact(base)} is not a MemeBeasts server.")
     if not got.ok:
-        kind = GameError if got.status_code >= 500 else _RelayAnswerError
-        raise kind(f"The relay refused: {reply.get('error', got.status_code)}")
+        message = f"The relay refused: {reply.get('error', got.status_code)}"
+        raise (
+            GameError(message)
+            if got.status_code >= 500
+            else _RefusalError(message, reply.get("code"))
+        )
     return reply

@@ -23,6 +23,8 @@ from offchain.errors import GameError
 from offchain.services.relay.queue import Attempt, Job, Queue
 from offchain.services.worker import Worker
 
+IN_DOUBT = "The node cannot say what became of"  # How such a job's error begins.
+
 _BATCH_JOBS = 50
 _TRANSACTION_GAS = 40_000
 _IN_FLIGHT = 8
@@ -204,7 +206,7 @@ class Sender:
             if user or self._chain.is_dev:
                 self.queue.requeue(nonce)
             else:
-                doubt = f"The node cannot say what became of {hashes[-1]}. It may have been mined."
+                doubt = f"{IN_DOUBT} {hashes[-1]}. It may have been mined."
                 self._finish([_failed(job, doubt) for job in self.queue.jobs_at(nonce)])
         self._sent_at.pop(nonce, None)
         self._missing_since.pop(nonce, None)

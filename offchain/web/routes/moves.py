@@ -23,6 +23,7 @@ from offchain.chain.game.forwarding import ForwardRequest
 from offchain.chain.game.packing import unpack_request
 from offchain.chain.game.territory import move_from
 from offchain.services.relay.queue import Job, State
+from offchain.services.relay.sender import IN_DOUBT
 from offchain.web.actions.action import Action, Actor
 from offchain.web.backend import Backend
 from offchain.web.guards import client_of
@@ -89,6 +90,9 @@ class OutcomeView(BaseModel):
     state: State
     transaction: str | None = None
     error: str | None = None
+    may_have_run: bool = Field(
+        default=False, description="It failed only in that its fate is unknown."
+    )
     requests: list[RequestView] = Field(default=[], description="Mints that it requested.")
     move: MoveView | None = Field(default=None, description="What a placement did.")
     prize: str | None = Field(default=None, description="The coin that a win paid.")
@@ -146,6 +150,7 @@ async def job_outcome(backend: BackendParam, job_id: str, wait: Wait = 0) -> Out
         found = OutcomeView(
             id=job.id, state=job.state, transaction=job.transaction, error=job.error
         )
+        found.may_have_run = (job.error or "").startswith(IN_DOUBT)
         return _with_effects(backend, found, job.logs)
 
     return await _awaited(backend, look, wait)
