@@ -3,7 +3,7 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/node_modules/.bin:$(PATH)
 SOLIDITY := "contracts/**/*.sol"
 
-.PHONY: setup build release play demo test test-deep test-testnets hardhat bench bench-load lint check-built check-package \
+.PHONY: setup build release play demo test test-deep test-forks test-testnets hardhat bench bench-load lint check-built check-package \
 	slither mutate format lock
 
 setup: .venv/.installed node_modules/.installed
@@ -40,6 +40,9 @@ test: build
 
 test-deep: build
 	HYPOTHESIS_PROFILE=deep $(BIN)/ape test -n 2 --dist loadfile
+
+test-forks: build
+	$(BIN)/ape test -n 2 tests/forks
 
 test-testnets: build hardhat
 	$(BIN)/ape test -n 2 --dist loadfile tests/testnets

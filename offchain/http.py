@@ -7,7 +7,7 @@ import requests
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
-class Session(requests.Session):
+class HttpSession(requests.Session):
     """For one service. Without `redirects`, a redirect is a reply like any other."""
 
     def __init__(self, url: str, *, redirects: bool = True) -> None:

@@ -63,7 +63,7 @@ RENAMED = {
     "chain.deals": {"Deal": "Order"},
     "chain.ladder": {"Standing": "Climb"},
     "chain.spares": {"FIRST_SPARE": "FIRST_DONOR"},
-    "chain.territory": {"Move": "Placement"},
+    "chain.territory": {"Move": "MapMove"},
 }
 
 

@@ -6,7 +6,7 @@ import {Board, Duel} from "./Duel.sol";
 
 /// @title Referee
 /// @notice Judges many duels or battles in one call, with the libraries that the game uses.
-/// @dev Never deployed: `offchain.chain.referee` lends its code to an address for one `eth_call`.
+/// @dev Never deployed: the client lends its code to an address for one `eth_call`.
 contract Referee {
     /// @param cards Hand 0 and then hand 1, each card packed as 0xTRBL.
     /// @param first The player who starts.

@@ -7,7 +7,7 @@ from fastapi import Depends, Query, Request
 from pydantic import AfterValidator, BaseModel, Field
 
 from offchain.chain.evm.accounts import find_address
-from offchain.chain.game.territory import Placement
+from offchain.chain.game.territory import MapMove
 from offchain.rules.cards import Card
 from offchain.rules.elements import Element
 from offchain.rules.territory import Battle
@@ -116,7 +116,7 @@ class MoveView(BaseModel):
     transaction: str | None
 
     @classmethod
-    def of(cls, move: Placement) -> "MoveView":
+    def of(cls, move: MapMove) -> "MoveView":
         return cls(**asdict(move), **move.cell._asdict(), outcome=move.outcome)
 
 

@@ -3,28 +3,40 @@
 import pytest
 
 from offchain.chain.client import Client
+from offchain.chain.deployment.record import record_path
 from offchain.chain.evm.chain import Chain
 from offchain.chain.evm.rpc import Rpc
+from tests.support.chain import rewinding
 from tests.support.commands import Commands
-from tests.support.rehearsal import rehearsal
+from tests.support.rehearsal import Rehearsal, rehearsal
+from tools.rehearsal.proxy import proxied
+
+
+@pytest.fixture(scope="session")
+def standing_game(tmp_path_factory):
+    with rehearsal(tmp_path_factory.mktemp("hosted"), block_time=None, drop_every=0) as testnet:
+        testnet.node.rpc("anvil_mine", 3)
+        yield testnet.game()
 
 
 @pytest.fixture
-def testnet(tmp_path, monkeypatch):
+def testnet(standing_game, tmp_path, monkeypatch):
     """Each transaction is mined at once, and no other block comes unless a test asks."""
-    with rehearsal(tmp_path, block_time=None, drop_every=0) as testnet:
-        testnet.node.rpc("anvil_mine", 3)
+    node = standing_game.chain
+    with rewinding(node), proxied(node.rpc.url) as proxy:
+        testnet = Rehearsal(tmp_path, proxy)
         monkeypatch.setenv("MEMEBEASTS_HOME", str(testnet.home))
         monkeypatch.setattr("offchain.chain.evm.rpc._RETRY_DELAYS", (0.01, 0.01))
         yield testnet
+    node.rpc("evm_setAutomine", True)
+    node.rpc("anvil_dropAllTransactions")
 
 
 @pytest.fixture
-def direct(testnet, monkeypatch):
+def direct(testnet, standing_game):
     """The game, behind the proxy's back."""
-    with monkeypatch.context() as patch:
-        patch.setattr("offchain.chain.deployment.run.preflight", lambda *arguments: None)
-        return testnet.game()
+    standing_game.deployment.save(record_path(testnet.node))
+    return Client(testnet.node, standing_game.deployment)
 
 
 @pytest.fixture

@@ -75,7 +75,8 @@ def test_old_path_gives_the_same_objects_and_can_be_patched(monkeypatch):
 def test_package_itself_uses_no_old_path():
     program = (
         "import offchain, pkgutil, importlib, sys\n"
-        "for m in pkgutil.walk_packages(offchain.__path__, 'offchain.'): importlib.import_module(m.name)\n"
+        "for m in pkgutil.walk_packages(offchain.__path__, 'offchain.'):\n"
+        "    importlib.import_module(m.name)\n"
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()

@@ -6,14 +6,13 @@ the very code, immutables included, that the real contracts must have.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from offchain.chain.deployment.record import Deployment
 from offchain.chain.dev.throwaway import throwaway_chain
 from offchain.chain.evm.chain import Chain
 from offchain.chain.evm.contract import Call
 from offchain.chain.evm.gas import StatePrices
-from offchain.chain.evm.node import Receipt
 from offchain.errors import GameError
 
 
@@ -30,20 +29,20 @@ class Growth:
 class DryRun:
     chain: Chain
     deployment: Deployment  # With the addresses that the contracts got there.
-    receipts: dict[str, Receipt]  # By step, as is the next.
-    growth: dict[str, Growth]
+    gas: dict[str, int]  # By step, as is the next.
+    growth: dict[str, Growth] = field(default_factory=dict)
 
     def gas_at(self, step: str, prices: StatePrices) -> int:
         """What a step takes on a chain where new state has other prices than here."""
         grown = vars(self.growth[step])
         dearer_by = prices.of(**grown) - self.chain.gas.state_prices().of(**grown)
-        return self.receipts[step].gas_used + dearer_by
+        return self.gas[step] + dearer_by
 
 
 @contextmanager
 def dry_run(deployment: Deployment, *, with_recorded_nonces: bool = False) -> Iterator[DryRun]:
     copy = deployment.model_copy(update={"contracts": {}})
-    sender, receipts, growth = copy.deployer, {}, {}
+    sender, gas, growth = copy.deployer, {}, {}
     with throwaway_chain("--chain-id", str(copy.chain_id), "--auto-impersonate") as chain:
         chain.rpc("anvil_setBalance", sender, hex(2**128))
         for step in copy.plan():
@@ -55,10 +54,10 @@ def dry_run(deployment: Deployment, *, with_recorded_nonces: bool = False) -> It
             receipt = chain.wait_for_receipt(chain.rpc("eth_sendTransaction", request))
             if not receipt.succeeded:
                 raise GameError(f"{step.name} fails in a dry run: {_cause(chain, sender, call)}")
-            receipts[step.name] = receipt
+            gas[step.name] = receipt.gas_used
             if receipt.created:
                 copy.contracts[step.contract] = receipt.created
-        yield DryRun(chain, copy, receipts, growth)
+        yield DryRun(chain, copy, gas, growth)
 
 
 def _growth(chain: Chain, request: dict[str, str]) -> Growth:

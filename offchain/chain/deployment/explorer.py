@@ -17,7 +17,7 @@ from ape_etherscan.types import EtherscanInstance
 from offchain.chain.deployment.sources import Source
 from offchain.chain.evm.rpc import redact, without_secrets
 from offchain.errors import GameError
-from offchain.http import Session
+from offchain.http import HttpSession
 
 ETHERSCAN = "https://api.etherscan.io/v2/api"
 KEY_VARIABLE = "ETHERSCAN_API_KEY"  # The plugin reads it.
@@ -32,7 +32,7 @@ _PASSING = (
 )
 
 
-class _Session(Session):
+class _Session(HttpSession):
     def request(self, method: Any, url: Any, *arguments: Any, **options: Any) -> Any:
         options["timeout"] = _ANSWER_SECONDS
         response = super().request(method, url, *arguments, **options)

@@ -214,8 +214,8 @@ class Chain(Node):
         for left in (left for left in earlier if left.entry.action == call.action):
             if left.fate == "mined" and left.receipt:
                 self.rpc.notify(
-                    f"This repeats {left.receipt.transaction}, whose result was never shown, so nothing "
-                    "is sent again. What follows is that result."
+                    f"This repeats {left.receipt.transaction}, whose result was never shown, "
+                    "so nothing is sent again. What follows is that result."
                 )
                 self.journal.hold(left.entry)
                 self.journal.settle(left.entry)
@@ -239,16 +239,16 @@ class Chain(Node):
             raise GameError(f"{left} Nothing was sent. Run the command again to do it once more.")
 
     def _send_anew(self, signer: Signer, call: Call, earlier: list[Leftover]) -> Receipt:
-        sender = str(signer.address)
+        sender, head = str(signer.address), self.head()
         gas = self.gas.limit_for(self.estimate(sender, call))
         entry = JournalEntry(
             sender=sender,
             nonce=self.nonce(sender),
             action=call.action,
             summary=str(call),
-            block=self.head().number,
+            block=head.number,
         )
-        fees = self.gas.fees()
+        fees = self.gas.fees(head)
         # One that another node of the pool may hold loses its nonce, so at most one is mined.
         for unseen in (e.entry for e in earlier if e.fate == "unseen" and not e.entry.forwarder):
             if unseen.action == call.action:

@@ -14,6 +14,7 @@ from eth_abi.abi import encode
 from eth_utils.crypto import keccak
 
 from offchain.chain.evm.contract import Call
+from offchain.chain.evm.headers import Header
 from offchain.chain.evm.node import CLASSIC_GAS_CAP, Node
 from offchain.chain.evm.refusals import RefusedError
 from offchain.chain.evm.rpc import RpcError
@@ -112,12 +113,12 @@ class Gas:
             yield items[:size]
             items = items[size:]
 
-    def fees(self) -> Fees:
+    def fees(self, head: Header | None = None) -> Fees:
         def ask() -> int:
             return self._node.rpc.number("eth_maxPriorityFeePerGas")
 
         tip = ask() if self._node.is_dev else self._remembered("tip", ask, _TIP_LASTS)
-        return Fees(2 * self._node.head().base_fee + tip, tip)
+        return Fees(2 * (head or self._node.head()).base_fee + tip, tip)
 
     def l1_fee(self, data: bytes) -> int:
         """What a rollup charges, in wei, for posting a transaction to Ethereum. Otherwise 0."""

@@ -42,11 +42,15 @@ class Node:
 
     def __init__(self, rpc: Rpc) -> None:
         self.chain_id = rpc.number("eth_chainId")
-        # Whether test accounts and development RPCs may be used. Ape cannot tell from a URL.
-        self.is_dev = self.chain_id in _DEV_CHAIN_IDS and _is_dev_client(rpc)
+        self._is_dev = self.chain_id in _DEV_CHAIN_IDS and _is_dev_client(rpc)
         self.steady = None if self.is_dev else SteadyRpc(rpc)
         self.rpc = self.steady or rpc
         self.timeout = 300.0  # Seconds to wait for a receipt or for entropy.
+
+    @property
+    def is_dev(self) -> bool:
+        """Whether test accounts and development RPCs may be used. Ape cannot tell from a URL."""
+        return self._is_dev
 
     @property
     def name(self) -> str:

@@ -18,7 +18,7 @@ from urllib.parse import unquote, urlsplit
 import requests
 
 from offchain.errors import InconclusiveError
-from offchain.http import Session
+from offchain.http import HttpSession
 
 THROTTLE_PATIENCE = 60  # The most seconds that one request waits out a rate limit.
 
@@ -218,7 +218,7 @@ class Rpc:
     def _session(self) -> requests.Session:
         session: requests.Session | None = getattr(self._threads, "session", None)
         if session is None:
-            session = self._threads.session = Session(self.url)
+            session = self._threads.session = HttpSession(self.url)
         return session
 
 

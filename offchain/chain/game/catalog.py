@@ -9,16 +9,17 @@ from offchain.chain.game.feature import Feature
 from offchain.chain.game.packing import design_fields, design_from
 from offchain.chain.releases.plan import call, create
 from offchain.errors import GameError
-from offchain.rules import designs
-from offchain.rules.designs import Design
+from offchain.rules.designs import TOP_LEVEL, Design, level_of
+from offchain.rules.designs import number as number_of
 
 _DESIGNS_PER_STEP = 22
+_LEVELS = range(1, TOP_LEVEL + 1)
 
 
-def design_batches(additions: Sequence[Design]) -> list[Sequence[Design]]:
+def design_batches(designs: Sequence[Design]) -> list[Sequence[Design]]:
     """As many designs as fit within one transaction under any prices so far."""
-    starts = range(0, len(additions), _DESIGNS_PER_STEP)
-    return [additions[start : start + _DESIGNS_PER_STEP] for start in starts]
+    starts = range(0, len(designs), _DESIGNS_PER_STEP)
+    return [designs[start : start + _DESIGNS_PER_STEP] for start in starts]
 
 
 class Catalog:
@@ -28,12 +29,13 @@ class Catalog:
 
     def catalog(self) -> dict[int, Design]:
         """Every design, by number."""
-        self._load_designs()
+        self._load_designs(_LEVELS)
         return dict(sorted(self._designs.items()))
 
     def design(self, number: int) -> Design:
-        if number not in self._designs and 1 <= designs.level_of(number) <= designs.TOP_LEVEL:
-            self._load_designs()
+        if number not in self._designs and level_of(number) in _LEVELS:
+            # A hosted RPC counts requests, where a local node's time goes by the design.
+            self._load_designs([level_of(number)] if self._game.chain.is_dev else _LEVELS)
         if number not in self._designs:
             raise GameError(f"The catalog has no design {number}. See `memebeasts catalog`.")
         return self._designs[number]
@@ -56,12 +58,12 @@ class Catalog:
                     added[event["number"]] = design_from(event["design"])
         return added
 
-    def _load_designs(self) -> None:
-        catalog, levels = self._game.contract("Catalog"), range(1, designs.TOP_LEVEL + 1)
+    def _load_designs(self, levels: Sequence[int]) -> None:
+        catalog = self._game.contract("Catalog")
         found = self._game.chain.multicall.read([catalog.view("designsOf", n) for n in levels])
         for level, structs in zip(levels, found, strict=True):
             for index, struct in enumerate(structs):
-                self._designs[designs.number(level, index)] = design_from(struct)
+                self._designs[number_of(level, index)] = design_from(struct)
 
 
 FEATURE = Feature(

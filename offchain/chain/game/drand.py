@@ -16,7 +16,7 @@ import urllib3
 from offchain.chain.evm.rpc import redact
 from offchain.errors import GameError
 from offchain.files import parse_json
-from offchain.http import Session
+from offchain.http import HttpSession
 
 URLS_VARIABLE = "MEMEBEASTS_DRAND_URLS"
 PUBLIC_RELAYS = (
@@ -155,7 +155,7 @@ class Relays:
 def _download(address: str) -> bytes:
     options: Any = {"headers": {"Accept-Encoding": "identity"}, "timeout": RELAY_TIMEOUT}
     with (
-        Session(address, redirects=False) as session,
+        HttpSession(address, redirects=False) as session,
         session.get(address, stream=True, **options) as response,
     ):
         if response.status_code in _NOT_PUBLISHED:

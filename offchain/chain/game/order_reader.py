@@ -86,8 +86,9 @@ class OrderReader:
             fingerprint=terms.fingerprint,
         )
 
-    def completed(self, orders: Sequence[Order]) -> list[Order]:
+    def completed(self, deals: Sequence[Order]) -> list[Order]:
         """Adds what takes further reads: map cells, and whether the maker can deliver."""
+        orders = deals  # The argument keeps its name of release 1.
         cells = self._game.api(Territory).cells_of(
             {card.id for order in orders for card in order.cards}
         )
@@ -102,6 +103,11 @@ class OrderReader:
             )
             for order in orders
         ]
+
+    deal = order  # Its name in release 1.
+
+    def may_move(self, owner: str, card_id: int) -> bool:
+        return bool(self.movable([replace(self._cards.card(card_id), owner=owner)]))
 
     def movable(self, cards: Iterable[Card]) -> set[int]:
         """The ids of those that their owners let the market move."""

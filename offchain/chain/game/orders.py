@@ -105,10 +105,10 @@ class Filter:
     max_price: int | None = None
     kind: Kind | None = None
 
-    def admits(self, order: Order | Exchange) -> bool:
-        if self.kind not in (None, order.kind) or order.coin_wanted < (self.min_price or 0):
+    def admits(self, deal: Order | Exchange) -> bool:
+        if self.kind not in (None, deal.kind) or deal.coin_wanted < (self.min_price or 0):
             return False
-        if self.max_price is not None and order.coin_wanted > self.max_price:
+        if self.max_price is not None and deal.coin_wanted > self.max_price:
             return False
         if (self.level, self.design, self.element, self.gilded) == (None, None, None, None):
             return True
@@ -117,7 +117,7 @@ class Filter:
             and self.design in (None, card.design)
             and self.element in (None, card.element)
             and self.gilded in (None, card.gilded)
-            for card in order.given
+            for card in deal.given
         )
 
 

@@ -38,7 +38,7 @@ class MapState:
 
 
 @dataclass(frozen=True)
-class Placement:
+class MapMove:
     """A placement, previewed or made. An empty cell has no defender and no battle."""
 
     round: int
@@ -58,7 +58,7 @@ class Placement:
 
 @dataclass(frozen=True)
 class Preview:
-    move: Placement
+    move: MapMove
     season: Element
     call: Call  # Makes the move, unless the occupant or the season has changed by then.
 
@@ -125,10 +125,10 @@ class Territory:
         """What a placement would do, or the refusal that it would meet, cool-down aside."""
         player = self._game.address(holder)
         number, occupant, report = self._read_now("preview", player, card_id, column, row)
-        move = Placement(number, player, card_id, Cell(column, row))
+        move = MapMove(number, player, card_id, Cell(column, row))
         if occupant:
             enemy = self._cards.unpack(occupant)
-            move = Placement(
+            move = MapMove(
                 number, player, card_id, move.cell, enemy.owner, enemy.id, battle_from(report)
             )
         season = ELEMENTS[report["season"]]
@@ -144,16 +144,16 @@ class Territory:
         call = self.contract.call("place", card_id, column, row, *seen)
         return replace(call, meaning=f"place {card_id} {column} {row}")
 
-    def place(self, account: AccountChoice, card_id: int, column: int, row: int) -> Placement:
+    def place(self, account: AccountChoice, card_id: int, column: int, row: int) -> MapMove:
         """Places on whatever the cell holds now."""
         call = self.preview(account, card_id, column, row).call
         return self.moves_in(self._game.send(account, call))[0]
 
-    def moves_in(self, receipt: Receipt) -> list[Placement]:
+    def moves_in(self, receipt: Receipt) -> list[MapMove]:
         events = self.contract.events(receipt.logs)
         return [move_from(event) for event in events if event.name in ("Placed", "Fought")]
 
-    def log(self, round_number: int | None = None) -> list[Placement]:
+    def log(self, round_number: int | None = None) -> list[MapMove]:
         """The battles of a round, by default the latest, oldest first."""
         number = self.round(round_number).number
         return [move_from(e) for e in self.contract.history("Fought") if e["round"] == number]
@@ -231,16 +231,16 @@ def clean_nickname(text: str) -> str:
     return nickname
 
 
-def move_from(event: Event) -> Placement:
+def move_from(event: Event) -> MapMove:
     """From a `Placed` or a `Fought` event."""
     cell = Cell(event["column"], event["row"])
     where: dict[str, Any] = {"block": event.block, "transaction": event.transaction}
     if event.name == "Placed":
-        return Placement(event["round"], event["player"], event["card"], cell, **where)
+        return MapMove(event["round"], event["player"], event["card"], cell, **where)
     report = event["report"]
     attack = (event["attacker"], report["attacker"]["card"], cell)
     defence = (event["defender"], report["defender"]["card"], battle_from(report))
-    return Placement(event["round"], *attack, *defence, **where)
+    return MapMove(event["round"], *attack, *defence, **where)
 
 
 def battle_from(report: dict[str, Any]) -> Battle:

@@ -7,7 +7,7 @@ from offchain.cli.market_input import NUMBER
 from offchain.cli.session import Session
 
 if TYPE_CHECKING:
-    from offchain.chain.game.territory import Placement
+    from offchain.chain.game.territory import MapMove
 
 
 # Unknown options pass as arguments, so that -1 is refused as a number.
@@ -52,7 +52,7 @@ def command(
     return move_json(move)
 
 
-def _question(move: "Placement") -> str:
+def _question(move: "MapMove") -> str:
     if move.outcome == "placed":
         return "Placed cards do not move. Place it?"
     return "Attack?" if move.outcome == "won" else "You would lose. Attack anyway?"

@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from offchain.chain.evm.refusals import format_time
-from offchain.chain.game.territory import Leaderboard, MapState, Placement
+from offchain.chain.game.territory import Leaderboard, MapMove, MapState
 from offchain.cli.views.battle import explanation, sums
 from offchain.cli.views.cards import element_text, plain_table
 from offchain.cli.views.players import Players
@@ -73,7 +73,7 @@ def cell_text(cell: Cell) -> str:
     return f"column {cell.column}, row {cell.row}"
 
 
-def move_preview(move: Placement, nicknames: Mapping[str, str]) -> Group:
+def move_preview(move: MapMove, nicknames: Mapping[str, str]) -> Group:
     where = cell_text(move.cell)
     if move.battle is None or move.defender is None:
         return Group(Text(f"Card {move.card} would take the empty cell at {where}."))
@@ -84,7 +84,7 @@ def move_preview(move: Placement, nicknames: Mapping[str, str]) -> Group:
     return Group(Text.assemble(heading, enemy), Text(), terms)
 
 
-def result_line(move: Placement) -> str:
+def result_line(move: MapMove) -> str:
     where = cell_text(move.cell)
     if move.battle is None:
         return f"Card {move.card} takes {where}."
@@ -95,7 +95,7 @@ def result_line(move: Placement) -> str:
     return f"Lost, {score}: card {move.card} stays in hand, at power {outcome.attacker_power}."
 
 
-def log_view(moves: Sequence[Placement], nicknames: Mapping[str, str]) -> Group:
+def log_view(moves: Sequence[MapMove], nicknames: Mapping[str, str]) -> Group:
     players = Players(fighters_in(moves), nicknames)
     lines: list[Text | Table] = []
     for move in moves:
@@ -123,7 +123,7 @@ def log_view(moves: Sequence[Placement], nicknames: Mapping[str, str]) -> Group:
     return Group(*lines, key)
 
 
-def fighters_in(moves: Sequence[Placement]) -> set[str]:
+def fighters_in(moves: Sequence[MapMove]) -> set[str]:
     return {player for move in moves for player in (move.player, move.defender) if player}
 
 
@@ -169,7 +169,7 @@ def map_json(state: MapState) -> dict[str, Any]:
     }
 
 
-def move_json(move: Placement) -> dict[str, Any]:
+def move_json(move: MapMove) -> dict[str, Any]:
     fields = {name: value for name, value in asdict(move).items() if name != "cell"}
     return {"outcome": move.outcome, **move.cell._asdict(), **fields}
 

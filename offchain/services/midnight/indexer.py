@@ -14,7 +14,7 @@ from offchain.chain.evm.rpc import redact
 from offchain.chain.game.seasons import Evidence
 from offchain.errors import GameError
 from offchain.files import parse_json
-from offchain.http import Session
+from offchain.http import HttpSession
 from offchain.services.midnight.state import decode_counter
 
 MAX_REPLY_BYTES = 4 * 1024 * 1024
@@ -128,7 +128,7 @@ class MidnightIndexer:
         deadline = time.monotonic() + self._timeout
         try:
             with (
-                Session(self._url, redirects=False) as session,
+                HttpSession(self._url, redirects=False) as session,
                 session.post(
                     self._url, json=request, timeout=self._timeout, stream=True
                 ) as response,

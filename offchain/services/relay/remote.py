@@ -16,7 +16,7 @@ from offchain.chain.evm.rpc import redact
 from offchain.chain.game.forwarding import Forwarding, ForwardRequest
 from offchain.errors import GameError
 from offchain.files import parse_json
-from offchain.http import Session
+from offchain.http import HttpSession
 
 _WAIT_SECONDS = 20
 _MAX_REPLY_BYTES = 64 * 1024
@@ -115,7 +115,7 @@ def _ask(base: str, method: str, path: str, body: object = None) -> dict[str, An
     try:
         address = f"{base}/api/{path}"
         with (
-            Session(base) as session,
+            HttpSession(base) as session,
             session.request(method, address, json=body, stream=True, **options) as got,
         ):
             reply = parse_json(next(got.iter_content(_MAX_REPLY_BYTES), b"").decode())

@@ -1,4 +1,4 @@
-"""A fork's checkout, in which files are really edited and added, and really compiled."""
+"""A fork's checkout, really edited and really compiled: `make test-forks`."""
 
 import json
 import shutil
