@@ -6,10 +6,9 @@ An old module is a view of the new ones that now hold its names. New code never 
 import importlib
 import sys
 from collections.abc import Iterator, Sequence
-from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 _RETIRED = "retired"  # What no longer has a use inside the package.
 
@@ -98,12 +97,18 @@ def _homes(old: str) -> Iterator[ModuleType]:
     return (importlib.import_module(f"offchain.{new}") for new in MOVED[old])
 
 
-class _Finder(MetaPathFinder, Loader):
+class _Finder:
+    """A loader too. Importing their base classes would slow every command's start."""
+
     def find_spec(
         self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         package, _, old = fullname.partition(".")
-        return ModuleSpec(fullname, self) if package == "offchain" and old in MOVED else None
+        return (
+            ModuleSpec(fullname, cast(Any, self))
+            if package == "offchain" and old in MOVED
+            else None
+        )
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return _View(spec.name)

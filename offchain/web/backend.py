@@ -79,19 +79,19 @@ class Backend:
         while self.indexer.is_resting and time.monotonic() < self._woken_at + _WAKING_SECONDS:
             await asyncio.sleep(0.02)
 
-    def on_indexed(self, block: int, indexed: Sequence[IndexedEvent] | None) -> None:
-        update = update_of(block, indexed)
+    def on_indexed(self, block: int, news: Sequence[IndexedEvent] | None) -> None:
+        update = update_of(block, news)
         self.cache.forget(update.topics)
-        if indexed is None:
+        if news is None:
             for sender in self.senders:
                 sender.worker.wake()
         if self.keeper:
-            self._tell_keeper(self.keeper, indexed)
+            self._tell_keeper(self.keeper, news)
         self.feed.publish(update)
 
-    def _tell_keeper(self, keeper: Keeper, indexed: Sequence[IndexedEvent] | None) -> None:
-        events = [event for _, event in indexed or ()]
-        if indexed is None or any(event.name in _KEEPERS_EVENTS for event in events):
+    def _tell_keeper(self, keeper: Keeper, news: Sequence[IndexedEvent] | None) -> None:
+        events = [event for _, event in news or ()]
+        if news is None or any(event.name in _KEEPERS_EVENTS for event in events):
             keeper.notice()
         # Old deals would hold up the reveals. A player who comes back to one has it hastened.
         since = self.indexer.progress.head - _RECENT_BLOCKS

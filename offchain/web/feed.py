@@ -31,20 +31,20 @@ class Update(BaseModel):
     movers: list[str] = Field(default=[], description="Who placed a card on the map.")
 
 
-def update_of(block: int, indexed: Sequence[IndexedEvent] | None) -> Update:
-    if indexed is None:
+def update_of(block: int, news: Sequence[IndexedEvent] | None) -> Update:
+    if news is None:
         return Update(block=block, topics=["everything"])
-    features = (feature_of(name) for name, _ in indexed)
+    features = (feature_of(name) for name, _ in news)
     topics = {feature.topic for feature in features if feature and feature.topic}
     players = set()
-    for name, event in indexed:
+    for name, event in news:
         players |= {v for v in event.values.values() if isinstance(v, str) and _is_address(v)}
         if event.name == "Requested":
             players.add(unpack_request(event["number"], event["request"]).recipient)
         is_mint = event.values.get("from") == ZERO_ADDRESS
         if name == "Cards" and event.name in ("Transfer", "MetadataUpdate") and not is_mint:
             topics |= {"map", "market"}  # The card may hold a cell, or stand in an order.
-    placements = (event for _, event in indexed if event.name in ("Placed", "Fought"))
+    placements = (event for _, event in news if event.name in ("Placed", "Fought"))
     movers = [move_from(event).player for event in placements]
     players.discard(ZERO_ADDRESS)
     return Update(block=block, topics=sorted(topics), players=sorted(players), movers=movers)

@@ -33,7 +33,7 @@ def test_fresh_deploy_takes_preset_settings_and_catalog(run, game, tmp_path, cat
 
     assert document["settings"]["box_refill"] == 300
     assert [card["title"] for card in run.json("mint")["cards"]] == ["Only One"] * 5
-    old_records = record_path(game.chain).parent.glob("*.old-*.json")
+    old_records = record_path(game.chain).parent.glob("*.old-*[0-9].json")
     assert game.deployment in [read_record(path) for path in old_records]
 
 
@@ -96,8 +96,12 @@ def test_declined_plan_on_a_public_chain_spends_nothing(home, tmp_path, catalog,
 
 def test_deploy_on_a_chain_that_ends_with_it_says_so_and_leaves_no_record(tmp_path, catalog):
     options = ("--network", "ethereum:local:foundry", "--deployment", tmp_path / "game.json")
-    process = start("memebeasts", "deploy", *options, "--catalog", catalog, "--json", home=tmp_path)
+    with socket.create_server(("127.0.0.1", 0)) as free:  # Ape's own pick may be in use.
+        env = {"APE_FOUNDRY_HOST": f"http://127.0.0.1:{free.getsockname()[1]}"}
+    words = ("deploy", *options, "--catalog", catalog, "--json")
+    process = start("memebeasts", *words, home=tmp_path, env=env)
     stdout, stderr = process.communicate(timeout=120)
-    assert (process.returncode, json.loads(stdout)["record"]) == (0, None)
+    assert process.returncode == 0, stderr
+    assert json.loads(stdout)["record"] is None
     assert "this chain ends with the command" in stderr
     assert list(tmp_path.rglob("*.json")) == []

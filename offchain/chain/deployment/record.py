@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, PrivateAttr, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, Field, PrivateAttr, field_validator
 
 from offchain.chain.deployment.working import NotBuiltError, plan, working_build
 from offchain.chain.evm import abi
@@ -17,8 +17,9 @@ from offchain.chain.releases import checkout, shipped
 from offchain.chain.releases.build import Build, read_build
 from offchain.chain.releases.plan import Step
 from offchain.config.settings import Settings
+from offchain.config.stored import read_stored
 from offchain.errors import GameError
-from offchain.files import parse_json, read_text, write_atomically
+from offchain.files import write_atomically
 from offchain.rules.designs import EMBLEMS, PER_LEVEL, TOP_LEVEL, Design
 
 VERSION = 1
@@ -197,21 +198,11 @@ def default_path(chain: Chain) -> Path:
 
 
 def read_record(path: Path) -> Deployment:
-    try:
-        data = parse_json(read_text(path, max_bytes=MAX_FILE_BYTES))
-        version = data.get("version") if isinstance(data, dict) else None
-        if isinstance(version, int) and version > VERSION:
-            raise GameError(f"{path} was written by a newer MemeBeasts. Upgrade to open it.")
-        deployment = Deployment.model_validate(data)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        cause = f"{'.'.join(str(part) for part in fault['loc'])}: {fault['msg']}"
-    except ValueError as error:
-        cause = str(error)
-    else:
-        deployment._find_build(path)
-        return deployment
-    raise GameError(f"{path} is not a deployment record ({cause}).")
+    deployment = read_stored(
+        path, Deployment, what="a deployment record", version=VERSION, max_bytes=MAX_FILE_BYTES
+    )
+    deployment._find_build(path)
+    return deployment
 
 
 def find_deployment(chain: Chain) -> Deployment:

@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from offchain.chain.evm import abi
 from offchain.chain.evm.artifacts import Artifact
 from offchain.chain.releases.plan import PlannedStep
+from offchain.config.stored import read_stored
 from offchain.errors import GameError, MissingFeatureError
-from offchain.files import parse_json, read_text
 
 VERSION = 1
 MAX_FILE_BYTES = 8 * 1024 * 1024
@@ -111,21 +111,14 @@ class Build:
 
 def read_build(path: Path) -> Build:
     """Checks its form, and nothing of what its code does."""
+    file = read_stored(
+        path, _File, what="a game's build", version=VERSION, max_bytes=MAX_FILE_BYTES
+    )
     try:
-        data = parse_json(read_text(path, max_bytes=MAX_FILE_BYTES))
-        version = data.get("version") if isinstance(data, dict) else None
-        if isinstance(version, int) and version > VERSION:
-            raise GameError(f"{path} was written by a newer MemeBeasts. Upgrade to open it.")
-        file = _File.model_validate(data)
         build = Build(map(Artifact.from_json, file.artifacts), file.plan, lambda: file.sources)
         _ = build.digest, [(a.functions, a.events, a.errors) for a in build.artifacts.values()]
-    except ValidationError as error:
-        fault = error.errors()[0]
-        cause = f"{'.'.join(str(part) for part in fault['loc'])}: {fault['msg']}"
-    except json.JSONDecodeError as error:
-        cause = str(error)
     except (ValueError, TypeError, LookupError, AttributeError, MissingFeatureError):
-        cause = "one of its contracts is missing or malformed"
-    else:
-        return build
-    raise GameError(f"{path} is not a game's build ({cause}). Get it again from its deployer.")
+        raise GameError(
+            f"{path} is not a game's build (a contract is missing or malformed)."
+        ) from None
+    return build

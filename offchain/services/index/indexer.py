@@ -150,12 +150,12 @@ class Indexer:
         return False
 
     def _index(self, logs: Sequence[Log], end: Header) -> None:
-        indexed = []
+        news = []
         for log in logs:
             contract = self._contracts[log["address"].lower()]
-            indexed += [(contract.artifact.name, event) for event in contract.events([log])]
-        self._store.add(indexed, end.number, end.hash)
-        self._arrive((end.number, end.hash), indexed)
+            news += [(contract.artifact.name, event) for event in contract.events([log])]
+        self._store.add(news, end.number, end.hash)
+        self._arrive((end.number, end.hash), news)
 
     def _prove(self, may_rest: bool) -> bool:
         pause = _RESTING_PROOF_SECONDS if may_rest else _PROOF_SECONDS
@@ -205,8 +205,8 @@ class Indexer:
         self._owes_proof, self._proof_page = True, 0
         self._arrive(last, None)
 
-    def _arrive(self, last: tuple[int, str | None], indexed: list[IndexedEvent] | None) -> None:
+    def _arrive(self, last: tuple[int, str | None], news: list[IndexedEvent] | None) -> None:
         self._last = last
         self.progress = IndexProgress(last[0], max(self.progress.head, last[0]))
         for listener in self.listeners:
-            listener(last[0], indexed)
+            listener(last[0], news)

@@ -28,10 +28,10 @@ class Store:
             row = database.execute(_newest_checkpoints(1)).first()
         return (row.block, row.hash) if row else (self._first_block, None)
 
-    def add(self, indexed: Sequence[IndexedEvent], end: int, end_hash: str) -> None:
+    def add(self, news: Sequence[IndexedEvent], end: int, end_hash: str) -> None:
         with self._database.begin() as database:
             changes = Changes(database)
-            for name, event in indexed:
+            for name, event in news:
                 projection.apply(changes, name, event)
             row = {"block": end, "hash": end_hash, "undo": changes.write()}
             database.execute(checkpoints.insert(), row)

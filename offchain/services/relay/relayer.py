@@ -54,11 +54,11 @@ class Relayer:
         self._hosts_calls = hosts_calls(client)
         self._test_accounts = well_known_addresses()
 
-    def on_indexed(self, block: int, indexed: Sequence[IndexedEvent] | None) -> None:
+    def on_indexed(self, block: int, news: Sequence[IndexedEvent] | None) -> None:
         """Learns players' nonces from the forwarder's events, which spares a read for each move."""
-        if indexed is None or len(self._nonces) > _REMEMBERED_NONCES:
+        if news is None or len(self._nonces) > _REMEMBERED_NONCES:
             self._nonces = {}
-        for _, event in indexed or ():
+        for _, event in news or ():
             if event.name == "ExecutedForwardRequest":
                 self._nonces[event["signer"]] = event["nonce"] + 1
         self._nonces_at = block
