@@ -5,7 +5,7 @@ An old module is a view of the new ones that now hold its names. New code never 
 
 import importlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, cast
@@ -56,6 +56,19 @@ MOVED = {
     "chain.territory": ["chain.game.territory"],
     "chain.toolchain": ["chain.dev.toolchain"],
 }
+# The same, for a module that is still there. Its `__getattr__` is `former_names`.
+THINNED = {
+    "cli.views.market": ["cli.views.market"],
+    "services.index.indexer": ["services.index.indexer", "services.index.store"],
+    "services.index.queries": ["services.index.queries"],
+    "services.index.tables": ["services.index.tables"],
+    "services.relay.sponsorship": [_RETIRED],
+    "services.simulator.outcome": ["services.simulator.outcome"],
+    "web.actions": [
+        f"web.actions.{part}"
+        for part in ("action", "cards", "coin", "ladder", "market", "territory")
+    ],
+}
 # Old module: its old names, and their new ones.
 RENAMED = {
     "chain.deal_reader": {"DealReader": "OrderReader", "Terms": "StoredOrder"},
@@ -63,6 +76,12 @@ RENAMED = {
     "chain.ladder": {"Standing": "Climb"},
     "chain.spares": {"FIRST_SPARE": "FIRST_DONOR"},
     "chain.territory": {"Move": "MapMove"},
+    "cli.views.market": {"deal_json": "order_json", "deals_table": "orders_table"},
+    "services.index.indexer": {"Happening": "IndexedEvent", "Progress": "IndexProgress"},
+    "services.index.queries": {"DealFilter": "OrderFilter"},
+    "services.index.tables": {"deals": "orders"},
+    "services.simulator.outcome": {"Finding": "Claim", "Outcome": "Summary"},
+    "web.actions": {"Context": "Actor"},
 }
 
 
@@ -78,7 +97,14 @@ class _View(ModuleType):
         if name.startswith("__"):
             super().__setattr__(name, value)
         else:
-            setattr(*self._home_of(name), value)
+            deleted = self.__dict__.get("__deleted__", {}).pop(name, None)
+            module, new_name = deleted or self._home_of(name)
+            setattr(module, new_name, value)
+
+    def __delattr__(self, name: str) -> None:
+        # `unittest.mock` deletes a patched name before it puts the original back.
+        home = self.__dict__.setdefault("__deleted__", {})[name] = self._home_of(name)
+        delattr(*home)
 
     def __dir__(self) -> list[str]:
         old = self.__name__.removeprefix("offchain.")
@@ -88,13 +114,13 @@ class _View(ModuleType):
         old = self.__name__.removeprefix("offchain.")
         name = RENAMED.get(old, {}).get(name, name)
         for module in () if name.startswith("__") else _homes(old):
-            if hasattr(module, name):
+            if name in vars(module):
                 return module, name
         raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
 
 
 def _homes(old: str) -> Iterator[ModuleType]:
-    return (importlib.import_module(f"offchain.{new}") for new in MOVED[old])
+    return (importlib.import_module(f"offchain.{new}") for new in (MOVED | THINNED)[old])
 
 
 class _Finder:
@@ -115,6 +141,10 @@ class _Finder:
 
     def exec_module(self, module: ModuleType) -> None:
         """A view has no code."""
+
+
+def former_names(module: str) -> Callable[[str], Any]:
+    return _View(module).__getattr__
 
 
 def install() -> None:

@@ -11,6 +11,7 @@ from offchain.chain.releases import shipped
 from offchain.config.settings import Settings
 
 FOLDER = shipped.folder_of(1) / "compiled"
+MAX_REQUEST_GAS = 3_000_000
 MAX_TRANSACTION_GAS = CLASSIC_GAS_CAP
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from offchain.chain.client import Client
-from offchain.chain.deployment.record import joined_path, record_path
+from offchain.chain.deployment.record import build_path, joined_path, record_path
 from offchain.chain.deployment.run import deploy
 from offchain.chain.evm.accounts import dev_account
 from offchain.chain.evm.chain import Chain
@@ -57,6 +57,7 @@ def game(node, deployment):
     node.rpc("evm_setTime", max(node.now(), int(time.time())))
     with rewinding(node):
         yield Client(node, deployment)
+    build_path(record_path(node)).unlink(missing_ok=True)
     deployment.save(record_path(node))
     joined_path(node).unlink(missing_ok=True)
     shutil.rmtree(node.home / "sent", ignore_errors=True)

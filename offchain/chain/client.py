@@ -50,7 +50,9 @@ class Client(Context, Cards, Catalog):
     territory = _FeatureAttribute(Territory)
 
     def __init__(self, chain: Chain, deployment: Deployment) -> None:
-        game = (deployment.contracts, deployment.settings, deployment.first_block)
+        # Without its build, a fork's own contracts have no ABI, and are left out.
+        known = {n: a for n, a in deployment.contracts.items() if n in deployment.build.artifacts}
+        game = (known, deployment.settings, deployment.first_block)
         Context.__init__(self, chain, deployment.build, *game)
         Cards.__init__(self, self)
         Catalog.__init__(self, self)

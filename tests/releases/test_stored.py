@@ -9,14 +9,14 @@ from offchain.services.index.store import Store
 from offchain.services.simulator.outcome import FORMAT_VERSION
 from tests.support.commands import Commands
 from tests.support.relay import guest
-from tests.support.releases import RELEASE_1, forked, renamed
+from tests.support.releases import RELEASE_1, altered, forked
 from tests.support.web import Api, served
 
 run = Commands()
 
 
 def test_record_and_local_chain_play_on_after_the_contracts_change(old_home):
-    with connect() as client, forked(Forwarder=renamed, Cards=renamed):
+    with connect() as client, forked(Forwarder=altered, Cards=altered):
         assert (client.deployment.release, client.build.commit[:7]) == (1, "a753979")
         assert run.json("log")["total"] == len(run.json("market", "history")["history"]) == 1
         assert run.json("name")["nickname"] == "Ann"
@@ -30,7 +30,7 @@ def test_record_and_local_chain_play_on_after_the_contracts_change(old_home):
 
 def test_shared_record_is_joined_after_the_contracts_change(old_home):
     shutil.rmtree(old_home / "deployments")
-    with forked(Cards=renamed):
+    with forked(Cards=altered):
         cards = run.json("cards", "--deployment", RELEASE_1 / "shared.json")["cards"]
     assert {11, 22, 30} <= {card["id"] for card in cards}
 

@@ -1,11 +1,13 @@
 """A program written against release 1 keeps working, and a frozen release never changes."""
 
 import hashlib
+import importlib
 import json
 import re
 import subprocess
 import sys
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 
@@ -62,14 +64,22 @@ def test_contracts_only_add_to_every_releases_abis(number):
     assert entries(shipped.release(number)) - entries(checkout.compiled()) == set()
 
 
-def test_old_path_gives_the_same_objects_and_can_be_patched(monkeypatch):
+def test_old_path_gives_the_same_objects_and_can_be_patched():
     import offchain.chain.deals as old
 
     from offchain.chain.game import orders
 
     assert old.Deal is orders.Order
-    monkeypatch.setattr("offchain.chain.deals.pack_want", None)
-    assert orders.pack_want is None
+    with patch("offchain.chain.deals.pack_want", None):
+        assert orders.pack_want is None
+    assert callable(orders.pack_want)
+
+
+def test_every_old_name_in_the_table_leads_somewhere():
+    for old, names in moved.RENAMED.items():
+        module = importlib.import_module(f"offchain.{old}")
+        assert [name for name in names if not hasattr(module, name)] == []
+    assert importlib.import_module("offchain.web.actions").OpenBox.__name__ == "OpenBox"
 
 
 def test_package_itself_uses_no_old_path():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from offchain.chain.deployment import working
-from offchain.chain.releases import checkout
+from offchain.chain.releases import checkout, shipped
 from offchain.chain.releases.build import Build
 from tools import ROOT
 
@@ -25,7 +25,14 @@ def forked(*, without=(), **changes):
         yield
 
 
-def renamed(built):
-    """Other code, as if `MemeBeasts` had been edited to a name of the same length."""
-    assert b"MemeBeasts" in built.bytecode
-    return replace(built, bytecode=built.bytecode.replace(b"MemeBeasts", b"ForkBeasts"))
+def altered(built):
+    """Other code that does the same: the compiler's version at its end is changed."""
+    mark, other = bytes.fromhex("64736f6c634300"), bytes.fromhex("64736f6c634301")
+    assert mark in built.runtime
+    code = {part: getattr(built, part).replace(mark, other) for part in ("bytecode", "runtime")}
+    return replace(built, **code)
+
+
+def renamed_forwarder(built):
+    first = shipped.release(1).artifact("Forwarder")
+    return replace(first, bytecode=first.bytecode.replace(b"MemeBeasts", b"ForkBeasts"))

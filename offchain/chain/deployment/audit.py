@@ -55,15 +55,19 @@ def check_release(deployment: Deployment) -> Finding:
     if deployment.is_released:
         frozen = f"commit {build.commit[:7]}" if build.commit else "not frozen yet"
         return Finding("record", "release", "ok", f"{build}, {frozen}")
-    if deployment.has_its_build and is_working_build(build):
+    if deployment.has_its_build and not build.is_from_file and is_working_build(build):
         return Finding("record", "release", "ok", "the custom build of this checkout")
     return Finding("record", "release", "warning", describe_unknown(deployment))
 
 
 def describe_unknown(deployment: Deployment) -> str:
-    base = (
-        deployment.based_on if deployment.based_on in shipped.numbers() else shipped.numbers()[-1]
-    )
+    known = shipped.numbers()
+    if isinstance(deployment.release, int) and deployment.release not in known:
+        return (
+            f"its code is not a known release: it names release {deployment.release}, which is "
+            "either a fork's or newer than this MemeBeasts"
+        )
+    base = deployment.based_on if deployment.based_on in known else known[-1]
     changed = ", ".join(deployment.differences(shipped.release(base)))
     how = f"another version of {changed}" if changed else "another plan"
     return f"its code is not a known release: it has {how} than release {base}"

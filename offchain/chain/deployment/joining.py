@@ -29,7 +29,9 @@ def deployment_to_join(
 ) -> Deployment:
     """The game of a shared record or, without one, the one that was deployed or joined here."""
     if file is None:
-        return find_deployment(chain)
+        deployment = find_deployment(chain)
+        mark_trusted(deployment, chain)  # It was deployed or trusted from this home folder.
+        return deployment
     deployment = read_record(Path(file).expanduser())
     require_chain_of(deployment, chain)
     require_genuine(deployment, chain, trust=trust)
@@ -54,38 +56,50 @@ def require_chain_of(deployment: Deployment, chain: Chain) -> None:
 
 def require_genuine(deployment: Deployment, chain: Chain, *, trust: bool = False) -> None:
     """`trust` accepts code that is not a known release, for good."""
-    if deployment.complete and audit.check_release(deployment).status != "ok":
-        if not (trust or _trust_path(deployment, chain).exists()):
-            raise UnknownCodeError(
-                f"That game is refused: {audit.describe_unknown(deployment)}. Such code can take "
-                f"whatever you sign for it. If you trust its deployer, {deployment.deployer}, "
-                "add --trust."
-            )
-        if not deployment.has_its_build:
-            _require_present(deployment, chain)
-            mark_trusted(deployment, chain)
-            return
-    _require_borne_out(deployment, chain)
+    if deployment.complete:
+        require_trusted(deployment, chain, trust=trust)
+    if deployment.complete and not deployment.has_its_build:
+        _require_present(deployment, chain)
+    else:
+        _require_borne_out(deployment, chain)
     mark_trusted(deployment, chain)
+
+
+def require_trusted(deployment: Deployment, chain: Chain, *, trust: bool) -> None:
+    is_known = audit.check_release(deployment).status == "ok"
+    if not (is_known or trust or any(path.exists() for path in _trust_paths(deployment, chain))):
+        raise UnknownCodeError(
+            f"That game is refused: {audit.describe_unknown(deployment)}. Such code can take "
+            f"whatever you sign for it. If you trust its deployer, {deployment.deployer}, and "
+            "whoever gave you the record, add --trust."
+        )
 
 
 def mark_trusted(deployment: Deployment, chain: Chain) -> None:
     """A frozen release needs no mark. Any other build may be a stranger after the next edit."""
-    path = _trust_path(deployment, chain)
-    if not (deployment.is_released and deployment.build.commit) and not path.exists():
-        write_atomically(path, b"")
+    if not (deployment.is_released and deployment.build.commit):
+        for path in _trust_paths(deployment, chain):
+            if not path.exists():
+                write_atomically(path, b"")
 
 
-def _trust_path(deployment: Deployment, chain: Chain) -> Path:
-    game = deployment.model_dump_json(include={"chain_id", "contracts", "fingerprints"})
-    return chain.home / "trusted" / hashlib.sha256(game.encode()).hexdigest()
+def _trust_paths(deployment: Deployment, chain: Chain) -> list[Path]:
+    """Trust is in a deployer's build or, where there is none to check, in these very addresses."""
+    subjects = []
+    if deployment.has_its_build:
+        subjects.append(f"{deployment.chain_id} {deployment.deployer} {deployment.build.digest}")
+    if deployment.complete:
+        subjects.append(
+            deployment.model_dump_json(include={"chain_id", "contracts", "fingerprints"})
+        )
+    return [chain.home / "trusted" / hashlib.sha256(s.encode()).hexdigest() for s in subjects]
 
 
 def _require_present(deployment: Deployment, chain: Chain) -> None:
     """With no build to hold it against, this is all that can be checked."""
     if "Cards" not in deployment.steps or not deployment.is_on(chain):
         raise GameError("That record is refused: its contracts are not on this chain.")
-    if not _trust_path(deployment, chain).exists():
+    if not _trust_paths(deployment, chain)[0].exists():
         chain.rpc.notify(
             f"The game's build is not beside its record, so its code is unchecked, and is used "
             f"with the ABIs of {deployment.build}. Ask its deployer for the .build.json file."

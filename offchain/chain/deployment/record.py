@@ -5,7 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, PrivateAttr, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    SerializeAsAny,
+    field_validator,
+)
 
 from offchain.chain.deployment.working import NotBuiltError, plan, working_build
 from offchain.chain.evm import abi
@@ -43,6 +51,12 @@ _Count = Annotated[int, Field(ge=0, lt=2**63)]
 _Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_]{1,64}$")]
 
 
+class _ForeignSettings(Settings):
+    """With settings of a fork or a later release, which only its plan can make sense of."""
+
+    model_config = ConfigDict(extra="allow")
+
+
 class StepRecord(BaseModel):
     """Stored before its transaction is sent. `block` is set once that has been mined."""
 
@@ -67,7 +81,7 @@ class Deployment(BaseModel):
     based_on: int = 1  # The newest release at the time, whose ABIs stand in for a lost build.
     chain_id: _Count
     deployer: _Address
-    settings: Settings
+    settings: SerializeAsAny[Settings]
     first_block: _Count
     complete: bool = False
     contracts: dict[_Name, _Address] = {}
@@ -77,6 +91,12 @@ class Deployment(BaseModel):
     designs: list[Design] = Field(max_length=TOP_LEVEL * PER_LEVEL)  # What it started with.
 
     _own_build: Build | None = PrivateAttr(None)  # Unless the package ships it.
+
+    @field_validator("settings", mode="before")
+    @classmethod
+    def _keep_foreign_settings(cls, settings: Any) -> Any:
+        is_foreign = isinstance(settings, dict) and settings.keys() - Settings.model_fields.keys()
+        return _ForeignSettings.model_validate(settings) if is_foreign else settings
 
     @field_validator("designs")
     @classmethod
@@ -107,10 +127,7 @@ class Deployment(BaseModel):
         for number in (self.release, self.based_on):
             if isinstance(number, int) and number in shipped.numbers():
                 return shipped.release(number)
-        raise GameError(
-            f"That game is of release {self.based_on}, which this MemeBeasts does not know. "
-            "Upgrade to play it."
-        )
+        return shipped.newest()
 
     @property
     def has_its_build(self) -> bool:
@@ -154,22 +171,23 @@ class Deployment(BaseModel):
 
     def save(self, path: Path) -> bool:
         """With its build beside it, unless that is frozen. False if the record was there."""
-        if self._own_build:
+        if self._own_build and not self._own_build.commit:
             _write_if_new(build_path(path), self._own_build.content)
         return _write_if_new(path, f"{self.model_dump_json(indent=1)}\n".encode())
 
     def _find_build(self, path: Path) -> None:
-        """A release comes first, so that a file beside the record can never speak for one."""
-        named = isinstance(self.release, int) and self.release in shipped.numbers()
-        if named and self.has_its_build:
-            self._own_build = None if self.build.commit else self.build
-            return
-        if build_path(path).exists() and self.is_of(kept := read_build(build_path(path))):
-            self._own_build = kept
-            return
+        """What is at hand comes first, so that a stranger's file can never speak for it."""
+        candidates = [self.build, *map(shipped.release, shipped.numbers())]
         with suppress(NotBuiltError):
-            if self.is_of(at_hand := working_build()):
-                self._own_build = at_hand
+            candidates.append(working_build())
+        found, beside = next(filter(self.is_of, candidates), None), build_path(path)
+        if found is None and beside.exists() and self.is_of(kept := read_build(beside)):
+            found = kept
+        self._own_build = None if found is self.build and found.commit else found
+        if found and not found.commit and self.complete and not beside.exists():
+            # Release 1 kept no build, and the next edit would take this one away.
+            with suppress(OSError):
+                write_atomically(beside, found.content, mode=0o644)
 
 
 def _write_if_new(path: Path, content: bytes) -> bool:

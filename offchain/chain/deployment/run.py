@@ -4,7 +4,12 @@ import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from offchain.chain.deployment.joining import mark_trusted, require_chain_of, require_genuine
+from offchain.chain.deployment.joining import (
+    mark_trusted,
+    require_chain_of,
+    require_genuine,
+    require_trusted,
+)
 from offchain.chain.deployment.preflight import Quote, preflight
 from offchain.chain.deployment.record import Deployment, build_path, read_record, record_path
 from offchain.chain.deployment.steps import StepTaker
@@ -77,6 +82,8 @@ def prepare(
         _require_same_game(earlier, settings, designs)
         if not earlier.complete:
             _require_resumable(earlier, chain.account(account))
+            if path:
+                require_trusted(earlier, chain, trust=trust)
         return earlier
 
     wanted = Deployment.of(
@@ -114,13 +121,14 @@ def recorded_on(
 
 def _run(taker: StepTaker, confirmations: int, on_step: OnStep) -> None:
     """Nonces keep the steps in order through a reorganisation, so only the last one must age."""
+    mark_trusted(taker.deployment, taker.chain)  # Its deployer never has to say so.
     steps = taker.deployment.plan()
     with taker.chain.sending_as(taker.signer.address):
         for number, step in enumerate(steps, start=1):
             on_step(step, number, len(steps))
             taker.take(step)
-    mark_trusted(taker.deployment, taker.chain)  # Its deployer never has to say so.
     taker.confirm(confirmations)
+    mark_trusted(taker.deployment, taker.chain)
 
 
 def _interrupted_start_of(wanted: Deployment, chain: Chain, path: Path) -> Deployment | None:

@@ -1,12 +1,14 @@
 """Ape's handles on a deployment, built from its own ABIs so that no compiler is needed."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Protocol
 
 from ape.contracts import ContractInstance
 from ethpm_types import ContractType
 
 from offchain.chain.evm.artifacts import Artifact
+from offchain.errors import MissingFeatureError
 
 
 class Deployed(Protocol):
@@ -19,12 +21,11 @@ class Deployed(Protocol):
 class Handles(dict[str, ContractInstance]):
     @classmethod
     def of(cls, deployment: Deployed) -> "Handles":
-        return cls(
-            {
-                name: _handle(deployment.artifact(name), address)
-                for name, address in deployment.contracts.items()
-            }
-        )
+        handles = cls()
+        for name, address in deployment.contracts.items():
+            with suppress(MissingFeatureError):  # A fork's own contract, whose build is lost.
+                handles[name] = _handle(deployment.artifact(name), address)
+        return handles
 
     def __getattr__(self, name: str) -> ContractInstance:
         try:

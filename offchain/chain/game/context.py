@@ -52,7 +52,7 @@ class Context:
 
     def require(self, feature: Feature) -> None:
         if feature not in self.features:
-            raise MissingFeatureError(f"This game, of {self.build}, has no {feature.name}.")
+            raise MissingFeatureError(f"This game has no {feature.name}.")
 
     def api(self, make: Callable[["Context"], Api]) -> Api:
         """Another feature's, such as `Cards`. It is made once."""
@@ -66,7 +66,7 @@ class Context:
 
     def contract(self, name: str) -> Contract:
         if name not in self.addresses:
-            raise MissingFeatureError(f"This game, of {self.build}, has no contract {name}.")
+            raise MissingFeatureError(f"This game has no contract {name}.")
         is_cached = name in self._with_history and not self.chain.is_dev
         where = (self.addresses[name], self.chain.rpc, self.first_block)
         archive = self._history.logs if is_cached else None

@@ -56,10 +56,12 @@ class Build:
         *,
         release: int | None = None,
         commit: str | None = None,
+        is_from_file: bool = False,
     ) -> None:
-        self.artifacts: dict[str, Artifact] = {}
-        for built in artifacts:
-            self.artifacts[built.name] = self.companion(built)
+        self._together: list[Artifact] = []
+        self.artifacts = {built.name: self.companion(built) for built in artifacts}
+        self._together += self.artifacts.values()
+        self.is_from_file = is_from_file  # Then its ABIs and wording may be anybody's.
         self.plan = tuple(plan)
         self.sources = sources
         self.release = release  # None unless this package ships it.
@@ -78,12 +80,12 @@ class Build:
     def digest(self) -> str:
         """Of what gets deployed. Comments, and the order of independent steps, do not count."""
         steps = sorted(json.dumps(asdict(step)) for step in self.plan)
-        code = sorted({self.artifact(step.contract).fingerprint for step in self.plan})
+        code = sorted({(s.contract, self.artifact(s.contract).fingerprint) for s in self.plan})
         return hashlib.sha256(json.dumps([steps, code]).encode()).hexdigest()
 
     def artifact(self, name: str) -> Artifact:
         if name not in self.artifacts:
-            raise MissingFeatureError(f"This game, of {self}, has no contract {name}.")
+            raise MissingFeatureError(f"This game has no contract {name}.")
         return self.artifacts[name]
 
     def can(self, function: str) -> bool:
@@ -99,7 +101,7 @@ class Build:
             for entry in built.entries("error")
             if entry["name"] in _LIBRARY_NOTICES
         }
-        return replace(built, notices=library | built.notices, companions=self.artifacts.values())
+        return replace(built, notices=library | built.notices, companions=self._together)
 
     @cached_property
     def content(self) -> bytes:
@@ -115,7 +117,12 @@ def read_build(path: Path) -> Build:
         path, _File, what="a game's build", version=VERSION, max_bytes=MAX_FILE_BYTES
     )
     try:
-        build = Build(map(Artifact.from_json, file.artifacts), file.plan, lambda: file.sources)
+        build = Build(
+            map(Artifact.from_json, file.artifacts),
+            file.plan,
+            file.sources.model_copy,
+            is_from_file=True,
+        )
         _ = build.digest, [(a.functions, a.events, a.errors) for a in build.artifacts.values()]
     except (ValueError, TypeError, LookupError, AttributeError, MissingFeatureError):
         raise GameError(

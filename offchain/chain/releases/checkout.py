@@ -4,7 +4,7 @@ import hashlib
 import re
 import subprocess
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import yaml
@@ -80,7 +80,7 @@ def compiled() -> Build | None:
     folder = game_folder(root)
     if (stamp := Stamp.read(folder / "stamp")) and stamp.holds_in(root):
         artifacts = map(Artifact.from_file, sorted(folder.glob("*.json")))
-        return Build(artifacts, (), lambda: sources_in(root, stamp.files))
+        return Build(artifacts, (), partial(sources_in, root, stamp.files))
     released = Stamp.read(SHIPPED_STAMP)
     return newest if released and released.holds_in(root) else None
 

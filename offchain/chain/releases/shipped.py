@@ -1,7 +1,6 @@
 """The releases that this package carries: a folder `vN` for each, written by `make release`."""
 
-import json
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -33,10 +32,14 @@ def release(number: int) -> Build:
     return Build(
         map(Artifact.from_file, sorted((folder / "compiled").glob("*.json"))),
         manifest.plan,
-        lambda: Sources(**json.loads((folder / "sources.json").read_bytes())),
+        partial(_sources_of, number),
         release=number,
         commit=manifest.commit,
     )
+
+
+def _sources_of(number: int) -> Sources:
+    return Sources.model_validate_json((folder_of(number) / "sources.json").read_bytes())
 
 
 def newest() -> Build:

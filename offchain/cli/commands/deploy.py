@@ -117,10 +117,10 @@ def command(
         session.show(
             table, f"{outcome}. Chain {chain.chain_id}, {deployment.build}; record in {record}"
         )
-        if not deployment.is_released and build_path(record).exists():
+        if not deployment.build.commit and build_path(record).exists():
             session.note(
-                f"This code is not a known release. Keep {build_path(record)} beside the record, "
-                "and give players both: they join with --trust."
+                f"This code is of no frozen release. Keep {build_path(record)} beside the record, "
+                "and give players both. Unless they have this very code, they join with --trust."
             )
     if path:
         remember(deployment, chain)

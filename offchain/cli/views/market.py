@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.table import Table
 from rich.text import Text
@@ -11,6 +11,7 @@ from offchain.chain.evm.refusals import format_time
 from offchain.chain.game.coin import format_amount, format_coin
 from offchain.chain.game.orders import Exchange, Order, Wanted
 from offchain.cli.views.cards import cards_json, element_text, plain_table, sides_text, title_text
+from offchain.moved import former_names
 from offchain.rules.cards import Card
 from offchain.rules.territory import Cell
 from offchain.text import printable
@@ -121,3 +122,7 @@ def _terms(order: Order, viewer: str | None) -> Text:
 
 def _who(address: str, viewer: str | None) -> str:
     return "you" if address == viewer else f"{address[:6]}..{address[-4:]}"
+
+
+if not TYPE_CHECKING:
+    __getattr__ = former_names(__name__)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Engine
 
@@ -17,6 +18,7 @@ from offchain.chain.evm.logs import NEWEST_BLOCKS, WIDEST_RANGE, Log, LogReader,
 from offchain.chain.evm.rpc import RpcError
 from offchain.chain.evm.steady import lacks_block
 from offchain.errors import GameError
+from offchain.moved import former_names
 from offchain.services.index import proof
 from offchain.services.index.changes import GapError
 from offchain.services.index.store import IndexedEvent, Store
@@ -57,8 +59,7 @@ class Indexer:
         self.proved: int | None = None  # The last block up to which it is known to be whole.
         self._client, self._chain, self._database = client, client.chain, database
         self._contracts = {
-            address.lower(): client.contract(name)
-            for name, address in client.deployment.contracts.items()
+            address.lower(): client.contract(name) for name, address in client.addresses.items()
         }
         self._first_block = client.deployment.first_block
         self._store = Store(database, client.game_id, self._first_block)
@@ -210,3 +211,7 @@ class Indexer:
         self.progress = IndexProgress(last[0], max(self.progress.head, last[0]))
         for listener in self.listeners:
             listener(last[0], news)
+
+
+if not TYPE_CHECKING:
+    __getattr__ = former_names(__name__)

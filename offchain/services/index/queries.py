@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import sqlalchemy as sql
 from sqlalchemy import Engine
@@ -11,6 +11,7 @@ from sqlalchemy import Engine
 from offchain.chain.client import Client
 from offchain.chain.evm.contract import Event
 from offchain.chain.game.packing import Request
+from offchain.moved import former_names
 from offchain.rules.burn import BURN_COUNT
 from offchain.rules.cards import Card
 from offchain.rules.elements import Element
@@ -114,6 +115,8 @@ class Queries:
             query = query.where(orders.c.taker.is_(None) | (orders.c.taker == only.viewer))
         return self._page(query, orders.c.number, paging, lambda row: int(row.number))
 
+    deal_numbers = order_numbers  # Its name in release 1.
+
     def listing_of(self, card_id: int) -> int | None:
         """The number of the listing that the card's present owner has made for it."""
         query = sql.select(orders.c.number).join(pins, pins.c.number == orders.c.number)
@@ -153,3 +156,7 @@ class Queries:
 def _event(row: Any) -> Event:
     log_index = row.position % 2**tables.LOG_INDEX_BITS
     return Event(row.name, json.loads(row.arguments), row.block, log_index, row.transaction)
+
+
+if not TYPE_CHECKING:
+    __getattr__ = former_names(__name__)

@@ -1,12 +1,13 @@
 """The index's tables, the same in SQLite and PostgreSQL."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sql
 from sqlalchemy import BigInteger, Boolean, Column, Engine, Index, Integer, String, Table, Text
 
 from offchain.errors import GameError
+from offchain.moved import former_names
 
 # An index of another version is rebuilt, never migrated: the chain has everything.
 VERSION = 1
@@ -163,3 +164,7 @@ def _sqlite(path: Path) -> Engine:
         connection.execute("PRAGMA synchronous = NORMAL")
 
     return engine
+
+
+if not TYPE_CHECKING:
+    __getattr__ = former_names(__name__)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
+from typing import TYPE_CHECKING
 
 from offchain.chain.client import Client
 from offchain.chain.game.feature import Sponsored
+from offchain.moved import former_names
 
 MAX_DATA_BYTES = 2048
 MAX_QUEUE = 2000
@@ -62,3 +64,7 @@ def _calls(client: Client, chosen: Callable[[Sponsored], bool]) -> set[tuple[str
         for (function, _), (selector, _) in client.build.artifact(name).functions.items()
         if f"{name}.{function}" in wanted
     }
+
+
+if not TYPE_CHECKING:
+    __getattr__ = former_names(__name__)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from offchain.moved import former_names
 from offchain.rules.designs import TOP_LEVEL, level_of
 from offchain.services.simulator.map_hour import Minute
 from offchain.services.simulator.population import Population
@@ -136,3 +137,7 @@ def first_rise(supply: tuple[int, ...]) -> int | None:
     """The lowest level that has more cards than the one below it."""
     steps = enumerate(pairwise(supply), start=2)
     return next((level for level, (below, cards) in steps if cards > below), None)
+
+
+if not TYPE_CHECKING:
+    __getattr__ = former_names(__name__)

@@ -2,3 +2,10 @@
 
 A feature names its module here, which lists its actions in `ACTIONS`.
 """
+
+from typing import TYPE_CHECKING
+
+from offchain.moved import former_names
+
+if not TYPE_CHECKING:
+    __getattr__ = former_names(__name__)
