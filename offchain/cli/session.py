@@ -108,6 +108,8 @@ class Session:
 
     def ask(self, question: str) -> str:
         """One line from the user. Raises `EOFError` if there is nobody to ask."""
+        if self._connected:  # Whoever is asked has seen what came of the transactions so far.
+            self._connected.journal.close(shown=True)
         self.stderr.print(f"{printable(question)} ", end="", soft_wrap=True)
         answer = sys.stdin.readline()
         if not answer.endswith("\n") or not sys.stdin.isatty():

@@ -142,6 +142,14 @@ def test_game_in_progress_is_given_up_only_with_consent(run, game, host, line):
     assert game.ladder.open_deal(host).ticket != line.deal.ticket
 
 
+def test_new_deal_after_an_unanswered_question_is_no_repeat(run, game, host):
+    run.json("mint")
+    assert "unanswered" in run.error(*PLAY, input="")
+    first = game.ladder.open_deal(host).ticket
+    run.json(*PLAY, "--new-deal", "--yes", input="quit\n")
+    assert game.ladder.open_deal(host).ticket != first
+
+
 def test_auto_reports_an_unwinnable_deal_once_and_then_moves_on(run, hopeless):
     report = run.json(*AUTO)
     assert (report["result"] in ("loss", "draw"), report["cards"]) == (True, [])

@@ -43,8 +43,8 @@ def test_widest_range_is_found_exactly(testnet, cap):
     testnet.proxy.max_log_range = cap
     reader = LogReader(testnet.chain.rpc, ["0x" + "11" * 20])
     _, asked = requests_of(testnet, lambda: reader.between(1, 400))
-    assert reader.span == cap
-    assert asked <= 400 / cap + 10
+    assert reader.span in (cap, cap + 1)  # The refused width is tried again now and then.
+    assert asked <= 400 / cap * 1.04 + 10
 
 
 def test_repeated_log_reads_only_new_blocks(testnet, run, fight):
@@ -165,7 +165,8 @@ def test_passing_fault_does_not_narrow_ranges_for_long(testnet, faults):
     with suppress(RpcError):
         reader.between(1, 10)
     errors.clear()
-    assert requests_of(testnet, lambda: reader.between(1, 400))[1] < 50
+    reader.between(1, 400)
+    assert requests_of(testnet, lambda: reader.between(1, 400))[1] <= 42
 
 
 def test_watcher_who_arrives_as_the_index_goes_to_rest_keeps_it_awake(hosted, tmp_path):

@@ -15,8 +15,7 @@ Log = dict[str, Any]  # As the node gives it.
 NEWEST_BLOCKS = 3
 WIDEST_RANGE = 100_000
 
-_PAGES_BEFORE_WIDENING = 500
-_PAGES_BEFORE_RETURNING = 10  # To a width that was taken before.
+_PAGES_PER_RETRY = 25  # A refusal may have been about the number of logs, or a passing fault.
 _QUIET_SECONDS, _REPORT_SECONDS = 1, 15
 
 
@@ -29,13 +28,15 @@ class LogReader:
         self._query: dict[str, Any] = {"address": self._addresses}
         if topics:
             self._query["topics"] = topics
-        self._taken = self._refused = self._widest = self._pages = 0
+        self._taken = self._refused = self._pages = 0
 
     @property
     def span(self) -> int:
         """The blocks that the next request will ask for."""
         if not self._refused:
             return WIDEST_RANGE
+        if self._pages >= _PAGES_PER_RETRY:
+            return self._refused
         between = max(isqrt(self._taken * self._refused or self._refused), self._taken + 1)
         return min(between, self._refused - 1)
 
@@ -51,15 +52,12 @@ class LogReader:
                 if width == 1:
                     self._taken, self._refused = bounds  # The width was never the trouble.
                     raise
-                self._taken, self._refused = self._taken if self._taken < width else 0, width
+                self._taken = self._taken if self._taken < width else 0
+                self._refused, self._pages = width, 0
                 continue
             self._taken, self._pages = max(self._taken, width), self._pages + 1
-            self._widest = max(self._widest, width)
-            # A refusal may have been about the number of logs, or a passing fault.
-            if self._pages % _PAGES_BEFORE_WIDENING == 0:
-                self._refused, self._widest = 0, self._taken
-            elif self._taken < self._widest and self._pages % _PAGES_BEFORE_RETURNING == 0:
-                self._taken, self._refused = self._widest, self._widest + 1
+            if width >= self._refused:
+                self._refused = 0
             bounds = (self._taken, self._refused)
             first += width
             yield first - 1, logs
