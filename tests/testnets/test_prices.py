@@ -25,7 +25,9 @@ def deployed(request, launch):
     quote = preflight(chain, prepare(chain, key))
     testnet.node.rpc("hardhat_setBalance", key.address, hex(quote.needed))
     game = Client(chain, deploy(chain, key, confirmations=1))
-    testnet.node.rpc("hardhat_setBalance", key.address, hex(10**19))
+    # Hardhat charges the L1 fee even in a simulation, and relayed ones come from the forwarder.
+    for address in (key.address, game.addresses["Forwarder"]):
+        testnet.node.rpc("hardhat_setBalance", address, hex(10**19))
     return testnet, game, quote, key
 
 
@@ -76,7 +78,7 @@ def test_l1_fee_is_counted_as_the_rollup_charges_it(launch):
     testnet = launch(hardhat.BASE_SEPOLIA)
     game = Client(testnet.chain, testnet.game().deployment)
     chain, call = game.chain, game.contract("MysteryBox").call("open")
-    gas = chain.gas.limit_for(chain.estimate(guest(1).address, call))
+    gas = chain.gas.limit_for(chain.estimate(testnet.key().address, call))
     max_fee, l1_fee = chain.gas.fees().max_fee, chain.gas.l1_fee(call.data)
 
     with pytest.raises(GameError, match="Insufficient funds"):

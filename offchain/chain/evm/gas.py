@@ -21,7 +21,6 @@ from offchain.chain.evm.rpc import RpcError
 
 L1_FEE_ORACLE = "0x420000000000000000000000000000000000000F"  # On OP Stack chains, such as Base.
 
-_NOBODY = f"0x{keccak(b'gas probe')[:20].hex()}"
 _PROBE_SLOTS, _PROBE_BYTES = 100, 2000
 _WIDEST_MARGIN = 2_000_000
 # Seconds. A long-running server must notice a fork.
@@ -140,7 +139,7 @@ class Gas:
             return False  # Some nodes report running out of gas as a bare revert.
 
     def _needs(self, creation_code: str) -> int:
-        request = {"from": _NOBODY, "data": creation_code}
+        request = {"data": creation_code}  # No sender: some nodes want one to afford the L1 fee.
         return self._remembered(creation_code, lambda: self._node.estimate_request(request))
 
     def _remembered(
