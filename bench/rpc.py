@@ -18,7 +18,7 @@ from eth_account import Account
 
 from bench.load.room import seated
 from bench.load.server import report, server
-from bench.load.visitor import Room
+from bench.load.stream import Room
 from offchain.chain.client import Client
 from offchain.chain.deployment.run import deploy
 from offchain.chain.dev.anvil import temporary_anvil

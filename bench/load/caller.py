@@ -8,15 +8,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-import aiohttp
 from eth_keys.datatypes import PrivateKey
 
+from bench.load.browser import Browser
 from offchain.chain.game.forwarding import Forwarding, ForwardRequest
 
 Json = dict[str, Any]
 
 RETRY_SECONDS = 1.5
-NO_TIME_LIMIT = aiohttp.ClientTimeout()
 
 _PREPARE_TRIES = 3
 _PASSING = ("offline", "unavailable", "quota", "rate", "busy")
@@ -42,8 +41,7 @@ class Venue:
 class Caller:
     def __init__(self, venue: Venue, key: PrivateKey, source: str, connections: int) -> None:
         self.address = str(key.public_key.to_checksum_address())
-        own = aiohttp.TCPConnector(limit=connections, local_addr=(source, 0), keepalive_timeout=60)
-        self.http = aiohttp.ClientSession(venue.url, connector=own, auto_decompress=False)
+        self.browser = Browser(venue.url, source, connections)
         self._venue, self._key = venue, key
 
     async def open_box(self) -> list[Json]:
@@ -73,12 +71,11 @@ class Caller:
         """A read's time is noted under `name`, and that of a passing refusal under `busy`."""
         started = time.monotonic()
         try:
-            async with self.http.request("POST" if body else "GET", path, json=body) as response:
-                reply = await response.read()
-        except aiohttp.ClientError:
+            status, reply = await self.browser.fetch(path, body)
+        except OSError:
             self._venue.counts["cut"] += 1
             raise TurnedDownError("offline") from None
-        refusal = None if response.ok else TurnedDownError(json.loads(reply)["code"])
+        refusal = None if status < 400 else TurnedDownError(json.loads(reply)["code"])
         self._venue.counts["requests"] += 1
         if noted := "busy" if refusal and refusal.is_passing else name:
             self._venue.seconds[noted].append(time.monotonic() - started)

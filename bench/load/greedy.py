@@ -46,7 +46,7 @@ async def greedy_guest(url: str) -> AsyncIterator[Pestering]:
 def _visit(url: str, seconds: int) -> Counter[str]:
     async def visit(game: Client) -> Counter[str]:
         guest = _Guest(game, url)
-        async with guest.http:
+        with closing(guest.browser):
             await guest.pester(await guest.cards() or await guest.open_box(), seconds)
         return guest.results
 
@@ -57,7 +57,9 @@ def _visit(url: str, seconds: int) -> Counter[str]:
 class _Guest(Caller):
     def __init__(self, game: Client, url: str) -> None:
         venue = Venue(url, game.api(Forwarding))
-        super().__init__(venue, PrivateKey(_KEY.to_bytes(32)), _SOURCE, connections=0)
+        super().__init__(
+            venue, PrivateKey(_KEY.to_bytes(32)), _SOURCE, _NICKNAMES + _OFFERS + _PICTURES
+        )
         self.results: Counter[str] = Counter()
         self._numbers = itertools.count(1)
         self._server = urlsplit(url)

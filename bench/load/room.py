@@ -18,7 +18,8 @@ import psutil
 
 from bench.load.greedy import greedy_guest
 from bench.load.server import percentile, report, server
-from bench.load.visitor import Room, Visitor
+from bench.load.stream import Room
+from bench.load.visitor import Visitor
 from offchain.chain.client import Client
 from offchain.chain.game.forwarding import Forwarding
 from offchain.chain.network import open_chain
@@ -87,7 +88,7 @@ async def seated(room: Room, players: int) -> AsyncIterator[list[Visitor]]:
     async with AsyncExitStack() as sessions, asyncio.TaskGroup() as tasks:
         visitors = [Visitor(room, number, tasks) for number in range(players)]
         for visitor in visitors:
-            await sessions.enter_async_context(visitor.http)
+            sessions.callback(visitor.browser.close)
         await asyncio.gather(*map(arrive, visitors))
         watching: list[asyncio.Task[None]] = []
         for visitor in visitors:

@@ -1,65 +1,26 @@
 """One player with the map screen open, asking of the server what the page does, and when.
 
-The page's side of this is `core/live.js`, `core/map.js` and `screens/map/placement.jsx`. Work that
-is the same in every browser, such as parsing an update, is done once, in `Room`.
+The page's side of this is `core/live.js`, `core/map.js`, `core/orders.js` and
+`screens/map/placement.jsx`. `tests/browser/test_crowd.py` lists what it asks in a move.
 """
 
 import asyncio
 import json
 import random
 import time
-import zlib
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from urllib.parse import urlencode
 
-import aiohttp
 from eth_keys.datatypes import PrivateKey
 
-from bench.load.caller import NO_TIME_LIMIT, RETRY_SECONDS, Caller, Json, TurnedDownError, Venue
+from bench.load.caller import RETRY_SECONDS, Caller, Json, TurnedDownError
+from bench.load.stream import Room, Update
 
-_THROTTLE_SECONDS, _HEALTH_SECONDS, _CROWDED_SECONDS = 0.75, 15, 3
+_THROTTLE_SECONDS, _HEALTH_SECONDS, _CROWDED_SECONDS = 0.75, 15, 12
 _LOOKING_SECONDS = 1  # From picking a cell to pressing the button.
 _BROWSERS_CONNECTIONS = 6
-_GZIP_HEADER_BYTES = 10
-
-
-@dataclass
-class Update:
-    said: Json
-    players: set[str]
-    pressed_at: list[float]  # For each of its moves.
-    shown_at: list[float] = field(default_factory=list)  # For each page.
-
-
-@dataclass
-class Room(Venue):
-    """What the visitors share, and what is counted of them."""
-
-    cells: dict[tuple[int, int], Json] = field(default_factory=dict)
-    updates: dict[bytes, Update] = field(default_factory=dict)
-    pressed_at: dict[str, float] = field(default_factory=dict)
-    outcomes: list[Json] = field(default_factory=list)  # Of the accepted placements.
-
-    def update_in(self, deflated: bytes) -> Update:
-        if deflated not in self.updates:
-            text = zlib.decompressobj(-zlib.MAX_WBITS).decompress(deflated)
-            said = json.loads(text.partition(b"data:")[2])
-            movers = [player for player in said.get("movers", ()) if player in self.pressed_at]
-            pressed_at = [self.pressed_at.pop(player) for player in dict.fromkeys(movers)]
-            self.updates[deflated] = Update(said, set(said.get("players", ())), pressed_at)
-            for cell in (said.get("map") or {}).get("cells", ()):
-                self.cells[cell["column"], cell["row"]] = cell["card"] or {}
-        return self.updates[deflated]
-
-    def delays(self) -> list[float]:
-        """From each press to each page's map."""
-        timed = (update for update in self.updates.values() if update.pressed_at)
-        return [shown - pressed for u in timed for shown in u.shown_at for pressed in u.pressed_at]
-
-    def start_counting(self) -> None:
-        for counted in (self.updates, self.pressed_at, self.outcomes, self.counts, self.seconds):
-            counted.clear()
+_CELLS = [(column, row) for column in range(8) for row in range(6)]
 
 
 class Following:
@@ -106,7 +67,9 @@ class Visitor(Caller):
         self._unshown: list[Update] = []
         self._due: set[str] = set()
         self._throttle: asyncio.TimerHandle | None = None
-        self._crowded_until, self._has_moved = 0.0, False
+        self._heard_at, self._was_crowded, self._has_moved = 0.0, False, False
+        self._draw: Callable[[], None] | None = None  # The open dialog.
+        self._own_changes, self._no_deals_at = 0, -1
         duels = f"/api/duels?player={self.address}&phase=open&phase=playing&limit=48"
         self._following: dict[str, list[Following]] = {
             "me": [],
@@ -115,7 +78,7 @@ class Visitor(Caller):
             ],
             "myDuels": [Following(tasks, lambda: self.ask("a player's duels", duels))],
             "wholeMap": [Following(tasks, self._read_map)],
-            "map": [],
+            "market": [],
         }
 
     @property
@@ -129,17 +92,16 @@ class Visitor(Caller):
     async def watch(self) -> None:
         """Until it is cancelled."""
         while True:
-            with suppress(aiohttp.ClientError):
-                await self._read_stream()
+            with suppress(OSError):
+                await self.browser.fetch("/api/updates?patches=true", listener=self._hear)
             self._room.counts["cut"] += 1
             await asyncio.sleep(2 * (0.5 + self._dice.random()))
 
     async def check_health(self) -> None:
         await asyncio.sleep(self._dice.uniform(0, _HEALTH_SECONDS))
         while True:
-            with suppress(aiohttp.ClientError):
-                async with self.http.get("/health") as response:
-                    await response.read()
+            with suppress(OSError):
+                await self.browser.fetch("/health")
             await asyncio.sleep(_HEALTH_SECONDS)
 
     async def play(self, until: float, every: float) -> None:
@@ -159,59 +121,71 @@ class Visitor(Caller):
         """Opens the placement dialog, looks at its forecast, and presses."""
         room, previews = self._room, asyncio.Queue[Json | None]()
         held = {card.get("id") for card in room.cells.values()}
-        cells = [(column, row) for column in range(8) for row in range(6)]
-        open_to = [c for c in cells if room.cells.get(c, {}).get("owner") != self.address]
+        open_to = [c for c in _CELLS if room.cells.get(c, {}).get("owner") != self.address]
         hand = [card["id"] for card in self._cards if card["id"] not in held]
         if not hand:
             return
-        (column, row), card = self._dice.choice(open_to), self._dice.choice(hand)
-        query = f"player={self.address}&card={card}&column={column}&row={row}"
+        cell, card = self._dice.choice(open_to), self._dice.choice(hand)
+        target = {"card": card, "column": cell[0], "row": cell[1]}
+        path = f"/api/map/preview?{urlencode({'player': self.address} | target)}"
+        grounds: object = None
 
         async def look() -> None:
             try:
-                previews.put_nowait(
-                    json.loads(await self.ask("a preview", f"/api/map/preview?{query}"))
-                )
+                previews.put_nowait(json.loads(await self.ask("a preview", path)))
             except TurnedDownError as refusal:
                 if refusal.is_passing:
                     raise
                 previews.put_nowait(None)
-            self._tasks.create_task(self._load_pictures([room.cells.get((column, row), {})]))
+
+        def draw() -> None:
+            nonlocal grounds
+            if forecast.is_wanted and grounds != (grounds := room.grounds(self.address, cell)):
+                forecast.again()
+                self._tasks.create_task(self._load_pictures([room.cells.get(cell, {})]))
 
         async def read_hand() -> None:
             await self._read_cards()
             if not forecast.is_wanted:
                 forecast.is_wanted = True
-                forecast.again()
+                draw()
 
         forecast = Following(self._tasks, look, is_wanted=False)  # It needs the hand first.
-        orders = f"/api/market?maker={self.address}"
-        dialog = [
-            ("me", Following(self._tasks, read_hand)),
-            ("me", Following(self._tasks, lambda: self.ask("a player's deals", orders))),
-            ("map", forecast),
-        ]
-        for topic, reader in dialog:
+        with self._dialog(draw, Following(self._tasks, read_hand), forecast):
+            try:
+                await asyncio.sleep(_LOOKING_SECONDS)
+                shown = await asyncio.wait_for(previews.get(), 2 * RETRY_SECONDS)
+            except TimeoutError:
+                room.counts["busy"] += 1
+                return
+            forecast.is_stopped = True
+            while not previews.empty():
+                shown = previews.get_nowait()
+            if shown is None:
+                room.counts["refused"] += 1
+                return
+            move, season = shown["move"], shown["season"]
+            seen = {"round": move["round"], "occupant": move["defender_card"], "season": season}
+            await self._press({"type": "place"} | target | seen)
+
+    @contextmanager
+    def _dialog(
+        self, draw: Callable[[], None], hand: Following, forecast: Following
+    ) -> Iterator[None]:
+        """While it is open, its reads follow their topics, and each patch has it drawn again."""
+        deals = Following(self._tasks, self._read_deals)
+        readers = [("me", hand), ("me", deals), ("market", deals), ("wholeMap", forecast)]
+        for topic, reader in readers:
             self._following[topic].append(reader)
             reader.again()
+        self._draw = draw
         try:
-            await asyncio.sleep(_LOOKING_SECONDS)
-            shown = await asyncio.wait_for(previews.get(), 2 * RETRY_SECONDS)
-        except TimeoutError:
-            room.counts["busy"] += 1
-            return
+            yield
         finally:
-            for topic, reader in dialog:
+            self._draw = None
+            for topic, reader in readers:
                 reader.is_stopped = True
                 self._following[topic].remove(reader)
-        while not previews.empty():
-            shown = previews.get_nowait()
-        if shown is None:
-            room.counts["refused"] += 1
-            return
-        move, season = shown["move"], shown["season"]
-        seen = {"round": move["round"], "occupant": move["defender_card"], "season": season}
-        await self._press({"type": "place", "card": card, "column": column, "row": row} | seen)
 
     async def _press(self, action: Json) -> None:
         room = self._room
@@ -221,32 +195,26 @@ class Visitor(Caller):
             room.outcomes.append(outcome | {"player": self.address, "at": time.monotonic()})
         except TurnedDownError as refusal:
             room.counts["busy" if refusal.is_passing else "refused"] += 1
-        if time.monotonic() < self._crowded_until:
+        if self._is_crowded():
             self._has_moved = "player" not in self._due
             if not self._has_moved:
                 self._flush()
         else:
             self._refresh({*self._following})
 
-    async def _read_stream(self) -> None:
-        async with self.http.get("/api/updates?patches=true", timeout=NO_TIME_LIMIT) as stream:
-            message, skipped = b"", _GZIP_HEADER_BYTES
-            while stream.ok and not stream.content.at_eof():
-                part, is_whole = await stream.content.readchunk()
-                message += part
-                if is_whole and message:
-                    self._receive(self._room.update_in(message[skipped:]))
-                    message, skipped = b"", 0
-
-    def _receive(self, update: Update) -> None:
+    def _hear(self, chunk: bytes) -> None:
+        update = self._room.update_in(chunk)
         said, now = update.said, time.monotonic()
         topics, patch = said.get("topics", ()), said.get("map")
+        self._heard_at = now
         if not said:
             return
-        self._crowded_until = now + _CROWDED_SECONDS if said["crowded"] else 0
+        self._was_crowded = said["crowded"]
         if patch and self._revision is not None and patch["base"] <= self._revision:
             self._revision = max(self._revision, patch["revision"])
             update.shown_at.append(now)
+            if self._draw:
+                self._draw()
             if not said["crowded"]:  # Or their creatures came with the patch.
                 cards = [cell["card"] for cell in patch["cells"] if cell["card"]]
                 self._tasks.create_task(self._load_pictures(cards, "creature"))
@@ -260,7 +228,8 @@ class Visitor(Caller):
         is_mine = False
         if self.address in update.players:
             is_mine = self.address not in said["defenders"]
-            self._due |= {"me", "player"} if is_mine else {"me"}
+            is_told = patch and self.address in patch["ready_at"]
+            self._due |= {"me", "player"} if is_mine and not is_told else {"me"}
         if not self._throttle or (is_mine and self._has_moved):
             self._flush()
         self._has_moved &= not is_mine
@@ -274,9 +243,19 @@ class Visitor(Caller):
         self._due = set()
 
     def _refresh(self, topics: set[str]) -> None:
+        self._own_changes += "player" in topics
         for topic in topics:
             for reader in self._following.get(topic, ()):
                 reader.again()
+
+    def _is_crowded(self) -> bool:
+        return self._was_crowded and time.monotonic() < self._heard_at + _CROWDED_SECONDS
+
+    async def _read_deals(self) -> None:
+        moment = self._own_changes
+        if not (self._no_deals_at == moment and self._is_crowded()):
+            await self.ask("a player's deals", f"/api/market?maker={self.address}")
+            self._no_deals_at = moment
 
     async def _read_map(self) -> None:
         whole = json.loads(await self.ask("the map", "/api/map"))

@@ -37,10 +37,11 @@ from offchain.storage import DamagedFileError, using
 from offchain.web.cache import Cache
 from offchain.web.door import Door
 from offchain.web.drawings import Drawings
-from offchain.web.feed import Feed, update_of
+from offchain.web.feed import Feed
 from offchain.web.live_map import LiveMap
 from offchain.web.shares import Shares
 from offchain.web.storage_watch import StorageWatch
+from offchain.web.updates import update_of
 
 _CHECKPOINT_SECONDS = 2.0
 _CHECKPOINT_SHARE = 20  # A long chain is saved less often, so that saving takes 1/20 of the time.

@@ -7,90 +7,21 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from pydantic import BaseModel, Field
-
-from offchain.chain.evm.abi import ZERO_ADDRESS
-from offchain.chain.game.feature import declared, feature_of
-from offchain.chain.game.packing import unpack_request
-from offchain.chain.game.territory import move_from
 from offchain.errors import GameError
-from offchain.services.index.store import IndexedEvent
+from offchain.moved import former_names
 from offchain.web.live_map import MapPatch
+from offchain.web.updates import Update
 
-_TOPICS = sorted({feature.topic for feature in declared() if feature.topic} | {"everything"})
-Topic = Annotated[str, Field(json_schema_extra={"enum": [*_TOPICS]})]
-Patching = Callable[[bool], MapPatch]  # Told whether the room is crowded.
+Patching = Callable[[Update], MapPatch]
 
 _BACKLOG = 64
 _HEARTBEAT_SECONDS = 10
 CROWD = 40  # Streams.
 _WRITES_PER_SECOND = 1200  # To all streams together. News that comes faster is gathered.
 _GZIP_HEADER = bytes.fromhex("1f8b08000000000000ff")
-
-
-class Update(BaseModel):
-    """What to read again. `everything` opens each stream, and follows a reorg or a backlog."""
-
-    block: int
-    topics: list[Topic]
-    players: list[str] = Field(default=[], description="Whose cards, coin or ladder changed.")
-    movers: list[str] = Field(default=[], description="Who placed a card on the map.")
-    defenders: list[str] = Field(
-        default=[], description="Those of `players` to whom nothing happened but an attack."
-    )
-    duels: list[int] = Field(default=[], description="Duels between players that have moved on.")
-    crowded: bool = Field(
-        default=False, description="So many are watching that one should read only when told to."
-    )
-    map: MapPatch | None = Field(default=None, description="For a stream that asked for patches.")
-
-    def followed_by(self, later: "Update") -> "Update":
-        topics = {*self.topics, *later.topics}
-        acted = {p for each in (self, later) for p in {*each.players} - {*each.defenders}}
-        return Update(
-            block=later.block,
-            topics=["everything"] if "everything" in topics else sorted(topics),
-            players=sorted({*self.players, *later.players}),
-            movers=self.movers + later.movers,
-            defenders=sorted({*self.defenders, *later.defenders} - acted),
-            duels=sorted({*self.duels, *later.duels}),
-        )
-
-
-def update_of(block: int, news: Sequence[IndexedEvent] | None) -> Update:
-    if news is None:
-        return Update(block=block, topics=["everything"])
-    features = (feature_of(name) for name, _ in news)
-    topics = {feature.topic for feature in features if feature and feature.topic}
-    players = set()
-    attacked = {event["defender"] for _, event in news if event.name == "Fought"}
-    for name, event in news:
-        named = (value for field, value in event.values.items() if field != "defender")
-        players |= {value for value in named if isinstance(value, str) and _is_address(value)}
-        if event.name == "Requested":
-            players.add(unpack_request(event["number"], event["request"]).recipient)
-        is_mint = event.values.get("from") == ZERO_ADDRESS
-        if name == "Cards" and event.name in ("Transfer", "MetadataUpdate") and not is_mint:
-            topics |= {"map", "market"}  # The card may hold a cell, or stand in an order.
-    placements = (event for _, event in news if event.name in ("Placed", "Fought"))
-    movers = [move_from(event).player for event in placements]
-    players.discard(ZERO_ADDRESS)
-    duels = sorted({event["duel"] for _, event in news if "duel" in event.values})
-    return Update(
-        block=block,
-        topics=sorted(topics),
-        players=sorted(players | attacked),
-        movers=movers,
-        defenders=sorted(attacked - players),
-        duels=duels,
-    )
-
-
-def _is_address(text: str) -> bool:
-    return len(text) == len(ZERO_ADDRESS) and text.startswith("0x")
 
 
 @dataclass(frozen=True)
@@ -163,12 +94,15 @@ class Feed:
         queue: asyncio.Queue[_Message | None] = asyncio.Queue()
         self._queues[queue] = patching is not None
         try:
-            first = _Message.of(update_of(block, None))
+            first = self._everything(block)
             yield _GZIP_HEADER + first.deflated if gzip else first.plain
             while not self._closed and (message := await queue.get()):
                 yield message.deflated if gzip else message.plain
         finally:
             del self._queues[queue]
+
+    def _everything(self, block: int) -> _Message:
+        return _Message.of(Update(block=block, topics=["everything"], crowded=self.is_crowded()))
 
     def _soon(self, update: Update | None, changed: Sequence[str | None]) -> None:
         if self._loop and changed:
@@ -203,21 +137,25 @@ class Feed:
     async def _tell(self, update: Update) -> None:
         update = update.model_copy(update={"crowded": self.is_crowded()})
         bare = patched = _Message.of(update)
-        if "map" in update.topics and (patch := await self._patch(update.crowded)):
+        if "map" in update.topics and (patch := await self._patch(update)):
             patched = _Message.of(update.model_copy(update={"map": patch}))
         for queue, takes_patches in self._queues.items():
             if queue.qsize() < _BACKLOG:
                 queue.put_nowait(patched if takes_patches else bare)
             elif queue.qsize() == _BACKLOG:
-                queue.put_nowait(_Message.of(update_of(update.block, None)))
+                queue.put_nowait(self._everything(update.block))
 
-    async def _patch(self, is_crowded: bool) -> MapPatch | None:
+    async def _patch(self, update: Update) -> MapPatch | None:
         """Without one, each page reads the map itself, and so hears what the trouble is."""
         try:
             if self._patching and any(self._queues.values()):
-                return await asyncio.to_thread(self._patching, is_crowded)
+                return await asyncio.to_thread(self._patching, update)
         except GameError:
             pass
         except Exception:
             logging.getLogger(__name__).exception("The map could not be read.")
         return None
+
+
+if not TYPE_CHECKING:
+    __getattr__ = former_names(__name__)

@@ -21,6 +21,10 @@ class MapPatch(BaseModel):
     creatures: dict[int, str] = Field(
         default={}, description="In a crowd, the SVG of each card that is new on the map, by id."
     )
+    ready_at: dict[str, int] = Field(
+        default={},
+        description="In a crowd, the `next_placement_at` of each player who did nothing but place.",
+    )
 
 
 class LiveMap:

@@ -6,8 +6,9 @@ from pydantic import BaseModel
 
 from offchain.errors import GameError
 from offchain.web import feed as feeds
-from offchain.web.feed import Feed, Update
+from offchain.web.feed import Feed
 from offchain.web.live_map import LiveMap
+from offchain.web.updates import Update
 from tests.support.relay import guest
 from tests.support.web import Api
 
@@ -77,7 +78,7 @@ def test_news_that_comes_together_is_one_update_and_patches_go_only_to_who_asked
 def test_a_stream_that_falls_behind_or_an_unreadable_map_has_the_page_read_again(monkeypatch):
     monkeypatch.setattr(feeds, "_BACKLOG", 2)
 
-    def unreadable(is_crowded):
+    def unreadable(update):
         raise GameError("The node is away.")
 
     async def listen():

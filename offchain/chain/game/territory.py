@@ -127,6 +127,13 @@ class Territory:
         """When a player's placing cool-down ends, or 0 if they never had one."""
         return int(self.contract.read("readyAt", self._game.address(holder)))
 
+    def ready_times(self, players: Sequence[str]) -> dict[str, int]:
+        """`ready_at` of each address, in one request, or none if the game has no cool-down."""
+        if not (players and self._game.settings.placing_cooldown):
+            return dict.fromkeys(players, 0)
+        reads = [self.contract.view("readyAt", player) for player in players]
+        return dict(zip(players, self._game.chain.multicall.read(reads), strict=True))
+
     def preview(self, holder: AccountChoice, card_id: int, column: int, row: int) -> Preview:
         """What a placement would do, or the refusal that it would meet, cool-down aside."""
         player = self._game.address(holder)

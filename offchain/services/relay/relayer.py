@@ -1,6 +1,7 @@
 """Decides which signed requests to pay for. It only checks and queues; `Sender` sends."""
 
 import hashlib
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -48,7 +49,7 @@ class Relayer:
         self.forwarding = sender.forwarding
         self._client = client
         self._chain = client.chain
-        self._checked: tuple[str, set[ForwardRequest]] = ("", set())  # At that block.
+        self._checked: tuple[str, dict[str, set[ForwardRequest]]] = ("", {})  # When, and by sender.
         self._nonces: dict[str, int] = {}
         self._nonces_at = -1
         self._offered: dict[str, tuple[str, bytes, int]] = {}  # By `prepare`, to each player.
@@ -73,10 +74,10 @@ class Relayer:
         self._nonces_at = block
 
     def prepare(self, sender: str, call: Call) -> ForwardRequest:
-        """An unsigned request, which `submit` need not check again until the next block."""
+        """An unsigned request, which `submit` need not check again if it comes back at once."""
         if self._asks_afresh():
             return self._offer(self.forwarding.prepare(sender, call))
-        checked = self._checked_now()
+        checked = self._checked_now(sender)
         is_current = self._chain.is_dev or self._nonces_at >= self._chain.head().number
         request = self.forwarding.prepare(
             sender, call, self._nonces.get(sender) if is_current else None
@@ -103,7 +104,8 @@ class Relayer:
         lane = f"{origin} {'new' if request.nonce == 0 else 'known'}"
         try:
             self._check_room(request, payees, lane)
-            if self._asks_afresh() or replace(request, signature=b"") not in self._checked_now():
+            unsigned = replace(request, signature=b"")
+            if self._asks_afresh() or unsigned not in self._checked_now(request.sender):
                 self._check_current(request)
                 self.forwarding.simulate(request)
                 self._check_gas(request)
@@ -174,8 +176,10 @@ class Relayer:
 
     def _on_finished(self, jobs: Sequence[Job]) -> None:
         """The index may not have these yet."""
-        self._checked = ("", set())
+        if not self._chain.is_dev:
+            self._checked = ("", {})
         for job in jobs:
+            self._checked[1].pop(job.request.sender, None)
             if job.state == "failed":
                 self._nonces.pop(job.request.sender, None)
             elif job.is_forwarded:
@@ -189,11 +193,12 @@ class Relayer:
         """A development chain changes at any moment, and costs nothing to ask but time."""
         return self._chain.is_dev and not self._chain.is_crowded()
 
-    def _checked_now(self) -> set[ForwardRequest]:
-        block = str(self._nonces_at) if self._chain.is_dev else self._chain.head().hash
-        if block != self._checked[0]:
-            self._checked = (block, set())
-        return self._checked[1]
+    def _checked_now(self, sender: str) -> set[ForwardRequest]:
+        """In this block or, where a move that fails costs nothing, in this second."""
+        moment = str(int(time.monotonic())) if self._chain.is_dev else self._chain.head().hash
+        if moment != self._checked[0]:
+            self._checked = (moment, {})
+        return self._checked[1].setdefault(sender, set())
 
     def _check_sponsored(self, request: ForwardRequest, origin: str) -> None:
         most_gas = max_request_gas(self._client)

@@ -21,11 +21,11 @@ from offchain.services.relay.queue import Job
 from offchain.text import printable
 from offchain.web.actions.duels import indexed_duel
 from offchain.web.backend import Backend, duel_subject
-from offchain.web.feed import Update
 from offchain.web.guards import client_of
 from offchain.web.routes.duel_views import ContestView
 from offchain.web.routes.moves import OutcomeView, Wait, job_outcome
 from offchain.web.schemas import Address, BackendParam, PageOf, PagingParam, nicknames_of
+from offchain.web.updates import Update
 
 router = APIRouter(prefix="/api/duels", tags=["duels"])
 

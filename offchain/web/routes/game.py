@@ -13,9 +13,9 @@ from offchain.chain.evm.rpc import QuotaError
 from offchain.errors import GameError
 from offchain.storage import StorageError
 from offchain.text import printable
-from offchain.web.feed import Update
 from offchain.web.routes.territory import map_patch
 from offchain.web.schemas import BackendParam, CardView
+from offchain.web.updates import Update
 
 router = APIRouter(tags=["game"])
 

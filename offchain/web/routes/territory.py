@@ -27,6 +27,7 @@ from offchain.web.schemas import (
     Small,
     nicknames_of,
 )
+from offchain.web.updates import Update
 
 router = APIRouter(prefix="/api/map", tags=["map"])
 
@@ -121,8 +122,8 @@ def leaderboard(
     )
 
 
-def map_patch(backend: Backend, is_crowded: bool) -> MapPatch:
-    """A crowd is sent the new cards' creatures, which every page would otherwise ask for."""
+def map_patch(backend: Backend, update: Update) -> MapPatch:
+    """A crowd is also sent what its pages would otherwise ask for, each by itself."""
     art = backend.client.art
 
     def draw(cards: list[Json]) -> dict[int, str]:
@@ -135,9 +136,11 @@ def map_patch(backend: Backend, is_crowded: bool) -> MapPatch:
         return {look.id: svg for look, svg in zip(looks, art.creature_svgs(looks), strict=True)}
 
     _current(backend)
-    if is_crowded:
-        backend.load_catalog()
-    return backend.live_map.patch(draw if is_crowded else None)
+    if not update.crowded:
+        return backend.live_map.patch()
+    backend.load_catalog()
+    ready_at = backend.client.territory.ready_times(update.placers)
+    return backend.live_map.patch(draw).model_copy(update={"ready_at": ready_at})
 
 
 def _by_the_rules(

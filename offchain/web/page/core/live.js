@@ -7,13 +7,13 @@ const THROTTLE_MS = 750;
 const RECONNECT_MS = 2000;
 const SILENCE_MS = 25_000; // Two heartbeats missed.
 const HEALTH_MS = 15_000;
-const CROWDED_MS = 3000;
+const CROWDED_MS = 12_000; // A heartbeat missed. Any sooner, and a stall sets every page reading.
 const AFTER_A_MOVE = ["me", "player", "map", "wholeMap", "market", "duels", "myDuels"];
 
 /**
  * Each counts the changes to a topic. `me` is the player's own cards, coin, ladder and challenges.
  * `duels` is what the chain knows of duels between players, and `moves` what it does not.
- * `player` is all of `me` but a card tired by a rival's attack, which spares a crowd a read.
+ * `player` is all of `me` but a rival's attack, and a placement that a patch tells the whole of.
  * `myDuels` is those of the player alone, and `wholeMap` a change that no patch has told of.
  */
 export const changes = Object.fromEntries(
@@ -27,8 +27,12 @@ export const mapPatch = signal(null);
 const due = new Set();
 const byDuel = new Map();
 let stream, throttle, watchdog;
-let crowdedUntil = 0;
+let heardAt = 0;
+let wasCrowded = false;
 let hasMoved = false;
+
+/** Whether the stream is alive, and last told of so many watchers that reads should be spared. */
+export const isCrowded = () => wasCrowded && performance.now() < heardAt + CROWDED_MS;
 
 /** Counts the moves of one duel, each as soon as it is heard of. */
 export function duelChanges(number) {
@@ -38,7 +42,7 @@ export function duelChanges(number) {
 
 /** Without topics, it follows a move. In a crowd, the stream is about to say what that changed. */
 export function refresh(topics) {
-  if (!topics && performance.now() < crowdedUntil) {
+  if (!topics && isCrowded()) {
     hasMoved = !due.has("player");
     if (!hasMoved) flush();
   } else {
@@ -76,7 +80,7 @@ function connect() {
 
 function disconnect() {
   stream?.close();
-  crowdedUntil = 0;
+  wasCrowded = false;
   clearTimeout(watchdog);
 }
 
@@ -87,13 +91,14 @@ function reconnectSoon() {
 }
 
 function expectMore() {
+  heardAt = performance.now();
   clearTimeout(watchdog);
   watchdog = setTimeout(reconnectSoon, SILENCE_MS);
 }
 
 function receive({ topics, players, defenders = [], duels = [], crowded, map }) {
   expectMore();
-  crowdedUntil = crowded ? performance.now() + CROWDED_MS : 0;
+  wasCrowded = crowded;
   if (map) mapPatch.value = map;
   else if (topics.includes("map")) due.add("wholeMap");
   for (const number of duels) {
@@ -106,8 +111,10 @@ function receive({ topics, players, defenders = [], duels = [], crowded, map }) 
   const { address } = account.value;
   const isMine = players.includes(address) && !defenders.includes(address);
   if (players.includes(address)) due.add("me");
-  if (isMine) due.add("player");
-  if (isMine && topics.includes("duels")) due.add("myDuels");
+  if (isMine && map?.ready_at[address] === undefined) {
+    due.add("player");
+    if (topics.includes("duels")) due.add("myDuels");
+  }
   if (!throttle || (isMine && hasMoved)) flush();
   hasMoved &&= !isMine;
 }

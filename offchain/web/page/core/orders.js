@@ -3,10 +3,13 @@ import { account } from "../accounts/account.js";
 import { coinText } from "./amounts.js";
 import { has } from "./game.js";
 import { kept } from "./kept.js";
+import { changes, isCrowded } from "./live.js";
 import { readPages, useFollowed } from "./resource.js";
 import { listed } from "./wording.js";
 
 const MOST_WATCHED = 50;
+
+let noneAt; // The player, and the count of their changes, when they were last found to have none.
 
 /** The orders whose end the player is yet to hear of: each a `number`, `name` and known `state`. */
 export const watchedOrders = () => kept("orders", Array.isArray);
@@ -28,8 +31,11 @@ export function watch(orders) {
 export function useOwnOrders() {
   const { address } = account.value;
   async function read() {
+    const moment = `${address} ${changes.player.peek()}`;
+    if (isCrowded() && noneAt === moment) return []; // Only a move of their own can make one.
     const { items } = has("market") ? await readPages("market", { maker: address }) : { items: [] };
     if (address === account.value.address) watch(items); // Some were made on another device.
+    noneAt = items.length === 0 && moment;
     return items;
   }
   return useFollowed(address, read, ["me", "market"]);

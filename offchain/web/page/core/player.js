@@ -3,6 +3,7 @@ import { effect, signal } from "@preact/signals";
 import { account } from "../accounts/account.js";
 import { get } from "./api.js";
 import { setClock } from "./clock.js";
+import { mapPatch } from "./live.js";
 import { complain } from "./notices.js";
 import { follow } from "./resource.js";
 
@@ -12,14 +13,27 @@ export function followPlayer() {
   effect(() => {
     const { address } = account.value;
     player.value = null;
-    return follow(
+    let readyAt = 0; // As the stream last told, which a read that was on its way may not know.
+    function show(me) {
+      player.value = { ...me, next_placement_at: Math.max(me.next_placement_at, readyAt) };
+    }
+    const unsubscribe = mapPatch.subscribe((patch) => {
+      if (!patch?.ready_at[address]) return;
+      readyAt = patch.ready_at[address];
+      if (player.value) show(player.value);
+    });
+    const stop = follow(
       () => get(`players/${address}`),
       ["player"],
       ({ data, error }) => {
         if (error) return complain(error);
         setClock(data.now);
-        player.value = data;
+        show(data);
       },
     );
+    return () => {
+      stop();
+      unsubscribe();
+    };
   });
 }

@@ -1,10 +1,10 @@
 // Choosing a card for a cell, with the contract's own preview of the battle.
 import { useEffect, useState } from "preact/hooks";
-import { withQuery } from "../../core/api.js";
-import { refresh } from "../../core/live.js";
+import { get, withQuery } from "../../core/api.js";
+import { isCrowded, refresh } from "../../core/live.js";
 import { act } from "../../core/moves.js";
 import { player } from "../../core/player.js";
-import { useResource } from "../../core/resource.js";
+import { useFollowed } from "../../core/resource.js";
 import { useIsRunning } from "../../core/running.js";
 import { capital, cellName } from "../../core/wording.js";
 import { arrowKeys, Loading, Name, Paged } from "../../parts/bits.jsx";
@@ -14,6 +14,8 @@ import { usePlacingConsequences } from "../../parts/consequences.jsx";
 import { Dialog } from "../../parts/dialog.jsx";
 import { announce, changesBetween, Forecast, Sums } from "./forecast.jsx";
 import { cardAt } from "./grid.jsx";
+
+const PATCH_MS = 3000; // How long a crowd's map may trail a preview, before it is read again.
 
 export function Placement({ map, target, isOver, onClose }) {
   const me = player.value;
@@ -31,6 +33,7 @@ export function Placement({ map, target, isOver, onClose }) {
   const battle = preview?.move.battle;
   const consequences = usePlacingConsequences(card, preview?.move);
   const name = cellName(target);
+  const isAtTheDoor = isCrowded() && !pages.data; // A busy server is asked for no pictures.
 
   async function place() {
     const { move, season } = preview;
@@ -61,7 +64,7 @@ export function Placement({ map, target, isOver, onClose }) {
     );
   return (
     <Dialog title={`${defender ? "Attack" : "Take"} ${name}`} onClose={onClose}>
-      {defender && (
+      {defender && !isAtTheDoor && (
         <div class="faceoff">
           {card && <Card card={card} />}
           {battle ? <Sums battle={battle} /> : <b class="versus">VS</b>}
@@ -113,14 +116,28 @@ export function Placement({ map, target, isOver, onClose }) {
 
 /** The two are read apart, so a preview counts only if it is of the very map that is drawn. */
 function usePreview(map, target, card) {
-  const occupant = cardAt(map, target)?.id ?? null;
-  const query = card && { player: player.value.address, card: card.id, ...target };
-  const { data, error } = useResource(query ? withQuery("map/preview", query) : null, "map");
+  const { id: occupant = null, owner: rival } = cardAt(map, target) ?? {};
+  const { address } = player.value;
+  const path = card && withQuery("map/preview", { player: address, card: card.id, ...target });
+  const grounds = groundsOf(map, card, [address, rival]);
+  const { data, error } = useFollowed(path, () => get(path), ["wholeMap"], grounds);
   const isOfMap = ({ move, season }) =>
     move.round === map.round.number && move.defender_card === occupant && season === map.season;
   const isApart = Boolean(data) && !isOfMap(data);
-  useEffect(() => void (isApart && refresh(["map", "wholeMap"])), [isApart]);
+  useEffect(() => {
+    if (!isApart) return;
+    const timer = setTimeout(() => refresh(["wholeMap"]), isCrowded() ? PATCH_MS : 0);
+    return () => clearTimeout(timer);
+  }, [isApart]);
   return { preview: isApart ? undefined : data, error };
+}
+
+/** All that a battle between those players turns on. Others' moves leave its preview as it is. */
+function groundsOf({ round, phase, season, cells }, attacker, players) {
+  const held = cells
+    .filter(({ card }) => players.includes(card.owner))
+    .map(({ column, row, card }) => [column, row, card.id, card.owner, card.power]);
+  return JSON.stringify([round, phase, season, attacker?.power, held]);
 }
 
 function changeOfTerms(before, now) {
