@@ -18,6 +18,7 @@ Json = dict[str, Any]
 RETRY_SECONDS = 1.5
 
 _PREPARE_TRIES = 3
+_MOST_BUSY_PAUSES = 4
 _PASSING = ("offline", "unavailable", "quota", "rate", "busy")
 
 
@@ -100,11 +101,12 @@ def signed(forwarding: Forwarding, key: PrivateKey, message: Json) -> Json:
 
 
 async def persistently(attempt: Callable[[], Awaitable[Any]], tries: int = 200) -> Any:
-    for _ in range(tries - 1):
+    for tried in range(1, tries):
         try:
             return await attempt()
         except TurnedDownError as refusal:
             if not refusal.is_passing:
                 raise
-        await asyncio.sleep(RETRY_SECONDS)
+            pauses = min(tried, _MOST_BUSY_PAUSES) if refusal.code == "busy" else 1
+        await asyncio.sleep(RETRY_SECONDS * pauses)
     return await attempt()

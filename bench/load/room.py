@@ -1,6 +1,7 @@
 """A room of players on the lasting local chain, each placing a card every five seconds.
 
-That is the most that the workshop preset allows. `visitor.py` says how each behaves.
+That is the most that the workshop preset allows. This game has no cool-down, so that one who is a
+little early is not refused. `visitor.py` says how each behaves.
 """
 
 import asyncio

@@ -14,10 +14,11 @@ from urllib.parse import urlencode
 
 from eth_keys.datatypes import PrivateKey
 
-from bench.load.caller import RETRY_SECONDS, Caller, Json, TurnedDownError
+from bench.load.caller import RETRY_SECONDS, Caller, Json, TurnedDownError, persistently
 from bench.load.stream import Room, Update
 
-_THROTTLE_SECONDS, _HEALTH_SECONDS, _CROWDED_SECONDS = 0.75, 15, 12
+_THROTTLE_SECONDS, _CROWDED_SECONDS = 0.75, 12
+_HEALTH_SECONDS, _CROWDED_HEALTH_SECONDS = 15, 60
 _LOOKING_SECONDS = 1  # From picking a cell to pressing the button.
 _BROWSERS_CONNECTIONS = 6
 _CELLS = [(column, row) for column in range(8) for row in range(6)]
@@ -46,13 +47,13 @@ class Following:
     async def _catch_up(self) -> None:
         while self._is_stale and not self.is_stopped:
             self._is_stale = False
-            try:
-                await self._read()
-            except TurnedDownError as refusal:
-                if refusal.is_passing:
-                    await asyncio.sleep(RETRY_SECONDS)
-                    self._is_stale = True
+            with suppress(TurnedDownError):
+                await persistently(self._read_unless_stopped)
         self._is_reading = False
+
+    async def _read_unless_stopped(self) -> None:
+        if not self.is_stopped:
+            await self._read()
 
 
 class Visitor(Caller):
@@ -102,7 +103,7 @@ class Visitor(Caller):
         while True:
             with suppress(OSError):
                 await self.browser.fetch("/health")
-            await asyncio.sleep(_HEALTH_SECONDS)
+            await asyncio.sleep(_CROWDED_HEALTH_SECONDS if self._is_crowded() else _HEALTH_SECONDS)
 
     async def play(self, until: float, every: float) -> None:
         """Picks a cell every so many seconds on average, however long the last move took."""

@@ -45,6 +45,8 @@ from offchain.web.updates import update_of
 
 _CHECKPOINT_SECONDS = 2.0
 _CHECKPOINT_SHARE = 20  # A long chain is saved less often, so that saving takes 1/20 of the time.
+_CROWDED_CHECKPOINT_SHARE = 100  # The node answers nobody while it saves.
+_LONGEST_UNSAVED_SECONDS = 120  # In a crowd. Well within the life of a request, for resending.
 _RECENT_BLOCKS = 100
 _WATCHED_SECONDS = 10  # After a request to the API.
 _WAKING_SECONDS = 5
@@ -267,18 +269,22 @@ def _sender(backend: Backend, key: Signer, name: str, folder: Path, stack: ExitS
 
 
 def _checkpointer(chain: Chain) -> Worker:
-    saved_block, next_at = -1, 0.0
+    saved_block, saved_at, took = -1, 0.0, 0.0
 
     def step() -> bool:
-        nonlocal saved_block, next_at
+        nonlocal saved_block, saved_at, took
         started, block = time.monotonic(), chain.block_number()
-        if block != saved_block and started >= next_at:
+        if block != saved_block and started >= saved_at + _between_saves(took, chain.is_crowded()):
             chain.checkpoint()
-            saved_block = block
-            next_at = started + (time.monotonic() - started) * _CHECKPOINT_SHARE
+            saved_block, saved_at, took = block, started, time.monotonic() - started
         return False
 
     return Worker("checkpoints", step, _CHECKPOINT_SECONDS)
+
+
+def _between_saves(took: float, is_crowded: bool) -> float:
+    sparing = min(took * _CROWDED_CHECKPOINT_SHARE, _LONGEST_UNSAVED_SECONDS) if is_crowded else 0
+    return max(took * _CHECKPOINT_SHARE, sparing)
 
 
 def _secret(path: Path, pattern: str, if_deleted: str) -> str:

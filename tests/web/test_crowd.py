@@ -9,6 +9,7 @@ from offchain.chain.evm import node
 from offchain.chain.evm.accounts import dev_key
 from offchain.chain.evm.rpc import Rpc
 from offchain.web import feed
+from offchain.web.backend import _between_saves
 from tests.support.cards import give_box, give_card, new_player
 from tests.support.chain import pass_time
 from tests.support.relay import guest
@@ -139,3 +140,8 @@ def test_a_crowd_shares_only_a_time_that_was_read_for_it(game, monkeypatch):
         pass_time(chain, 1000)
         assert chain.now() == shared >= before + 1000
     assert chain.now() >= shared + 1000
+
+
+@pytest.mark.parametrize(("took", "alone", "crowded"), [(0.5, 10, 50), (3, 60, 120), (9, 180, 180)])
+def test_a_crowd_is_held_up_by_fewer_saves_within_a_limit(took, alone, crowded):
+    assert (_between_saves(took, False), _between_saves(took, True)) == (alone, crowded)

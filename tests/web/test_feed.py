@@ -100,6 +100,27 @@ def test_a_defender_who_also_acted_is_no_mere_defender():
     assert attacked.followed_by(acted).defenders == acted.followed_by(attacked).defenders == ["A"]
 
 
+def test_a_placer_who_did_more_is_no_mere_placer():
+    placed = Update(block=1, topics=[], players=["A", "B", "C"], placers=["A", "B", "C"])
+    more = Update(block=2, topics=[], players=["B", "C"], defenders=["C"])
+    assert placed.followed_by(more).placers == more.followed_by(placed).placers == ["A", "C"]
+
+
+def test_a_crowds_patch_holds_the_cool_down_of_one_who_only_placed(new_game, serve, monkeypatch):
+    monkeypatch.setattr(feeds, "CROWD", 1)
+    ann = Api(serve(new_game(placing_cooldown=600)), guest(1))
+    card = ann.revealed(ann.act("open_box"))[0]
+    with ann.http.stream("GET", "/api/updates?patches=true") as stream:
+        updates = (parsed(line) for line in stream.iter_lines() if line.startswith("data:"))
+        assert next(updates)["crowded"]
+        season = ann.get("map")["season"]
+        ann.act("place", card=card["id"], column=1, row=2, occupant=None, season=season)
+        patch = next(update for update in updates if update.get("movers"))["map"]
+    player = ann.get(f"players/{ann.address}")
+    assert patch["ready_at"] == {ann.address: player["next_placement_at"]}
+    assert player["next_placement_at"] > player["now"]
+
+
 def test_a_finished_job_wakes_its_own_waiter_alone():
     async def wait():
         feed = Feed()

@@ -1,10 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from offchain.chain.evm.accounts import dev_key
 from offchain.chain.game.forwarding import ForwardRequest
+from offchain.services.relay import relayer
 from offchain.services.relay.relayer import RelayRefusedError
 from offchain.services.relay.sponsorship import ROOMY, Budgets
 from tests.support.chain import refused
@@ -138,3 +140,29 @@ def test_a_late_index_does_not_take_a_nonce_back(relay, game, monkeypatch):
     first, _ = game.contract("Forwarder").history("ExecutedForwardRequest", first_block=first_block)
     relay.relayer.on_indexed(first.block, [("Forwarder", first)])
     assert relay.relayer.prepare(guest(1).address, naming).nonce == 2
+
+
+def test_a_crowds_check_outlives_a_strangers_move_but_not_ones_own_or_its_second(
+    relay, game, monkeypatch
+):
+    monkeypatch.setattr(game.chain, "is_crowded", lambda: True)
+    clock, checks = SimpleNamespace(monotonic=lambda: 0.0), []
+    monkeypatch.setattr(relayer, "time", clock)
+    forwarding = relay.relayer.forwarding
+    simulate = forwarding.simulate
+    monkeypatch.setattr(forwarding, "simulate", lambda each: checks.append(each) or simulate(each))
+
+    def prepared(player, name):
+        request = relay.relayer.prepare(player.address, game.territory.nickname_call(name))
+        return forwarding.sign(player, request)
+
+    anns, twin = prepared(guest(1), "Ann"), prepared(guest(1), "Twin")
+    bobs, cats = prepared(guest(2), "Bob"), prepared(guest(3), "Cat")
+    relay.relayer.submit(anns, "room")
+    relay.drain()
+    assert reason(relay, twin) == "replayed"
+    relay.relayer.submit(bobs, "room")
+    assert bobs not in checks
+    clock.monotonic = lambda: 1.0
+    relay.relayer.submit(cats, "room")
+    assert cats in checks

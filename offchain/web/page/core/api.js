@@ -5,6 +5,7 @@ import { retract } from "./notices.js";
 const TIMEOUT_MS = 40_000; // Longer than the server holds a request that waits for a move.
 const PROMPT_TRIES_MS = [4000, 8000, 16_000];
 const RETRY_MS = 1500;
+const MOST_BUSY_PAUSES = 4; // Each "busy" adds a pause, since refusing is work for the server too.
 
 export class Problem extends Error {
   constructor(code, message) {
@@ -64,7 +65,7 @@ export async function persistently(attempt, onRetry, tries = Infinity) {
     } catch (error) {
       if (!error.isPassing || tried >= tries) throw error;
       onRetry?.(error);
-      await pause(RETRY_MS);
+      await pause(RETRY_MS * (error.code === "busy" ? Math.min(tried, MOST_BUSY_PAUSES) : 1));
     }
   }
 }

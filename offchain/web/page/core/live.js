@@ -6,7 +6,7 @@ import { loadGame } from "./game.js";
 const THROTTLE_MS = 750;
 const RECONNECT_MS = 2000;
 const SILENCE_MS = 25_000; // Two heartbeats missed.
-const HEALTH_MS = 15_000;
+const [HEALTH_MS, CROWDED_HEALTH_MS] = [15_000, 60_000];
 const CROWDED_MS = 12_000; // A heartbeat missed. Any sooner, and a stall sets every page reading.
 const AFTER_A_MOVE = ["me", "player", "map", "wholeMap", "market", "duels", "myDuels"];
 
@@ -56,7 +56,7 @@ function bump(topics) {
 
 export function listen() {
   connect();
-  setInterval(checkHealth, HEALTH_MS);
+  keepCheckingHealth();
   // A browser opens six connections to a host at most, so hidden tabs give theirs up.
   document.addEventListener("visibilitychange", connect);
   addEventListener("online", connect);
@@ -125,6 +125,17 @@ function flush() {
   throttle = due.size ? setTimeout(flush, THROTTLE_MS) : null;
   bump([...due]);
   due.clear();
+}
+
+function keepCheckingHealth() {
+  const isWell = health.value?.status === "ok";
+  setTimeout(
+    () => {
+      checkHealth();
+      keepCheckingHealth();
+    },
+    isWell && isCrowded() ? CROWDED_HEALTH_MS : HEALTH_MS,
+  );
 }
 
 async function checkHealth() {
