@@ -68,7 +68,7 @@ THINNED = {
         f"web.actions.{part}"
         for part in ("action", "cards", "coin", "ladder", "market", "territory")
     ],
-    "web.feed": ["web.updates"],
+    "web.feed": ["web.feed", "web.updates"],
 }
 # Old module: its old names, and their new ones.
 RENAMED = {

@@ -46,7 +46,7 @@ from offchain.web.updates import update_of
 _CHECKPOINT_SECONDS = 2.0
 _CHECKPOINT_SHARE = 20  # A long chain is saved less often, so that saving takes 1/20 of the time.
 _CROWDED_CHECKPOINT_SHARE = 100  # The node answers nobody while it saves.
-_LONGEST_UNSAVED_SECONDS = 120  # In a crowd. Well within the life of a request, for resending.
+_LONGEST_PUT_OFF_SECONDS = 120  # For a crowd. Well within the life of a request, for resending.
 _RECENT_BLOCKS = 100
 _WATCHED_SECONDS = 10  # After a request to the API.
 _WAKING_SECONDS = 5
@@ -283,7 +283,7 @@ def _checkpointer(chain: Chain) -> Worker:
 
 
 def _between_saves(took: float, is_crowded: bool) -> float:
-    sparing = min(took * _CROWDED_CHECKPOINT_SHARE, _LONGEST_UNSAVED_SECONDS) if is_crowded else 0
+    sparing = min(took * _CROWDED_CHECKPOINT_SHARE, _LONGEST_PUT_OFF_SECONDS) if is_crowded else 0
     return max(took * _CHECKPOINT_SHARE, sparing)
 
 

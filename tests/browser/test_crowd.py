@@ -85,7 +85,14 @@ def test_a_crowds_forecast_is_read_again_only_when_its_battle_changes(
 
     game.territory.place(stranger, far.id, 5, 5)
     expect(ann.page.locator(".map img")).to_have_count(2)
+    held = []
+    ann.page.route("**/api/map/preview*", lambda route: held.append(route))
     game.territory.place(rival, helper.id, 1, 0)
+    expect(ann.page.locator(".map img")).to_have_count(3)
+    expect(ann.button("Attack")).to_be_disabled()  # What is shown is known to be old.
+    while not held:
+        ann.page.wait_for_timeout(50)
+    held[0].fallback()
     expect(sums).not_to_have_text(before, use_inner_text=True)
     assert asked == {"cards": 1, "map/preview": 2}
 
@@ -96,6 +103,20 @@ def test_a_crowd_is_warned_of_a_listing_made_elsewhere(game, serve, visit, monke
         game.market.sell(key, card.id, 4 * COIN)
     ann.button(re.compile("^A1")).click()
     warns_of(ann, "4 BRO")
+
+
+def test_a_crowds_move_shows_though_the_stream_has_died(game, serve, visit, monkeypatch):
+    monkeypatch.setattr(feed, "_HEARTBEAT_SECONDS", 3600)
+    ann, *_ = in_a_crowd(game, serve, visit, monkeypatch)
+
+    async def silence(*_):
+        pass
+
+    monkeypatch.setattr(feed.Feed, "_tell", silence)
+    ann.button(re.compile("^A1")).click()
+    ann.press("Place it")
+    expect(ann.page.get_by_role("dialog")).to_have_count(0)
+    expect(ann.page.locator(".map img")).to_have_count(1, timeout=15_000)  # Before a reconnection.
 
 
 def test_busy_is_said_at_each_step_and_the_move_is_made_once(game, serve, visit, monkeypatch):

@@ -128,7 +128,7 @@ class Territory:
         return int(self.contract.read("readyAt", self._game.address(holder)))
 
     def ready_times(self, players: Sequence[str]) -> dict[str, int]:
-        """`ready_at` of each address, in one request, or none if the game has no cool-down."""
+        """`ready_at` of each address, in one request. With no cool-down, nothing is asked."""
         if not (players and self._game.settings.placing_cooldown):
             return dict.fromkeys(players, 0)
         reads = [self.contract.view("readyAt", player) for player in players]

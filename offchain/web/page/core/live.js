@@ -8,6 +8,7 @@ const RECONNECT_MS = 2000;
 const SILENCE_MS = 25_000; // Two heartbeats missed.
 const [HEALTH_MS, CROWDED_HEALTH_MS] = [15_000, 60_000];
 const CROWDED_MS = 12_000; // A heartbeat missed. Any sooner, and a stall sets every page reading.
+const UNTOLD_MS = 5000; // After a move in a crowd. A stream so quiet may have died.
 const AFTER_A_MOVE = ["me", "player", "map", "wholeMap", "market", "duels", "myDuels"];
 
 /**
@@ -28,6 +29,7 @@ const due = new Set();
 const byDuel = new Map();
 let stream, throttle, watchdog;
 let heardAt = 0;
+let checkedAt = 0;
 let wasCrowded = false;
 let hasMoved = false;
 
@@ -44,7 +46,9 @@ export function duelChanges(number) {
 export function refresh(topics) {
   if (!topics && isCrowded()) {
     hasMoved = !due.has("player");
-    if (!hasMoved) flush();
+    if (!hasMoved) return flush();
+    const before = heardAt;
+    setTimeout(() => heardAt === before && bump(AFTER_A_MOVE), UNTOLD_MS);
   } else {
     bump(topics?.includes("me") ? [...topics, "player"] : (topics ?? AFTER_A_MOVE));
   }
@@ -56,7 +60,7 @@ function bump(topics) {
 
 export function listen() {
   connect();
-  keepCheckingHealth();
+  setInterval(() => isHealthDue() && checkHealth(), HEALTH_MS);
   // A browser opens six connections to a host at most, so hidden tabs give theirs up.
   document.addEventListener("visibilitychange", connect);
   addEventListener("online", connect);
@@ -127,19 +131,14 @@ function flush() {
   due.clear();
 }
 
-function keepCheckingHealth() {
-  const isWell = health.value?.status === "ok";
-  setTimeout(
-    () => {
-      checkHealth();
-      keepCheckingHealth();
-    },
-    isWell && isCrowded() ? CROWDED_HEALTH_MS : HEALTH_MS,
-  );
+function isHealthDue() {
+  const isSpared = isCrowded() && health.value?.status === "ok";
+  return !isSpared || performance.now() > checkedAt + CROWDED_HEALTH_MS;
 }
 
 async function checkHealth() {
   if (document.hidden || isOffline.value) return;
+  checkedAt = performance.now();
   try {
     health.value = await (await fetch("health")).json();
   } catch {

@@ -10,6 +10,7 @@ import { listed } from "./wording.js";
 const MOST_WATCHED = 50;
 
 let noneAt; // The player, and the count of their changes, when they were last found to have none.
+account.subscribe(() => (noneAt = false)); // Only the current player's changes are counted.
 
 /** The orders whose end the player is yet to hear of: each a `number`, `name` and known `state`. */
 export const watchedOrders = () => kept("orders", Array.isArray);

@@ -20,10 +20,14 @@ export function followPlayer() {
     const unsubscribe = mapPatch.subscribe((patch) => {
       if (!patch?.ready_at[address]) return;
       readyAt = patch.ready_at[address];
+      if (patch.fields.now) setClock(patch.fields.now);
       if (player.value) show(player.value);
     });
     const stop = follow(
-      () => get(`players/${address}`),
+      () => {
+        readyAt = 0; // A reorg may have undone it.
+        return get(`players/${address}`);
+      },
       ["player"],
       ({ data, error }) => {
         if (error) return complain(error);

@@ -29,7 +29,7 @@ export function Placement({ map, target, isOver, onClose }) {
   const isMine = defender?.owner === me.address;
   const mayPlace = Boolean(card) && !isMine && !isOver;
   const isRunning = useIsRunning();
-  const { preview, error } = usePreview(map, target, mayPlace && !isRunning && card);
+  const { preview, error, isStale } = usePreview(map, target, mayPlace && !isRunning && card);
   const battle = preview?.move.battle;
   const consequences = usePlacingConsequences(card, preview?.move);
   const name = cellName(target);
@@ -105,6 +105,7 @@ export function Placement({ map, target, isOver, onClose }) {
         changed={changeOfTerms}
         consequences={consequences}
         obstacle={isOver && "Time! This round is over."}
+        disabled={isStale}
         readyAt={me.next_placement_at}
         onConfirm={place}
       >
@@ -120,7 +121,8 @@ function usePreview(map, target, card) {
   const { address } = player.value;
   const path = card && withQuery("map/preview", { player: address, card: card.id, ...target });
   const grounds = groundsOf(map, card, [address, rival]);
-  const { data, error } = useFollowed(path, () => get(path), ["wholeMap"], grounds);
+  const read = async () => ({ ...(await get(path)), grounds });
+  const { data, error } = useFollowed(path, read, ["wholeMap"], grounds);
   const isOfMap = ({ move, season }) =>
     move.round === map.round.number && move.defender_card === occupant && season === map.season;
   const isApart = Boolean(data) && !isOfMap(data);
@@ -129,7 +131,7 @@ function usePreview(map, target, card) {
     const timer = setTimeout(() => refresh(["wholeMap"]), isCrowded() ? PATCH_MS : 0);
     return () => clearTimeout(timer);
   }, [isApart]);
-  return { preview: isApart ? undefined : data, error };
+  return { preview: isApart ? undefined : data, error, isStale: data?.grounds !== grounds };
 }
 
 /** All that a battle between those players turns on. Others' moves leave its preview as it is. */
