@@ -15,8 +15,8 @@ from offchain.chain.game.forwarding import Forwarding, ForwardRequest
 
 Json = dict[str, Any]
 
-RETRY_SECONDS = 1.5
-
+_RETRY_SECONDS = 1.5
+_TIMEOUT_SECONDS = 40
 _PREPARE_TRIES = 3
 _MOST_BUSY_PAUSES = 4
 _PASSING = ("offline", "unavailable", "quota", "rate", "busy")
@@ -72,7 +72,8 @@ class Caller:
         """A read's time is noted under `name`, and that of a passing refusal under `busy`."""
         started = time.monotonic()
         try:
-            status, reply = await self.browser.fetch(path, body)
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
+                status, reply = await self.browser.fetch(path, body)
         except OSError:
             self._venue.counts["cut"] += 1
             raise TurnedDownError("offline") from None
@@ -89,7 +90,10 @@ class Caller:
         outcome = json.loads(await persistently(lambda: self.ask("", "/api/relay?wait=20", body)))
         path = f"/api/relay/{outcome['id']}?wait=20"
         while outcome["state"] not in ("done", "failed"):
-            outcome = json.loads(await persistently(lambda: self.ask("", path)))
+            try:
+                outcome = json.loads(await persistently(lambda: self.ask("", path)))
+            except TurnedDownError:  # No run of the forwarder matches this, so it counts as lost.
+                return {"state": "failed", "transaction": None}
         return dict(outcome)
 
 
@@ -108,5 +112,5 @@ async def persistently(attempt: Callable[[], Awaitable[Any]], tries: int = 200) 
             if not refusal.is_passing:
                 raise
             pauses = min(tried, _MOST_BUSY_PAUSES) if refusal.code == "busy" else 1
-        await asyncio.sleep(RETRY_SECONDS * pauses)
+        await asyncio.sleep(_RETRY_SECONDS * pauses)
     return await attempt()

@@ -1,7 +1,7 @@
 """A room of players on the lasting local chain, each placing a card every five seconds.
 
-That is the most that the workshop preset allows. This game has no cool-down, so that one who is a
-little early is not refused. `visitor.py` says how each behaves.
+That is the most that the workshop preset allows. This game's cool-down is one second: it costs the
+server the same, and refuses nobody who is a little early. `visitor.py` says how each behaves.
 """
 
 import asyncio
@@ -13,12 +13,13 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import click
 import psutil
 
 from bench.load.greedy import greedy_guest
-from bench.load.server import percentile, report, server
+from bench.load.server import deploy, percentile, report, server
 from bench.load.stream import Room
 from bench.load.visitor import Visitor
 from offchain.chain.client import Client
@@ -44,6 +45,7 @@ async def measure_room(
     async with AsyncExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory(prefix="memebeasts-"))
         os.environ["MEMEBEASTS_HOME"] = home
+        deploy(Path(home), placing_cooldown=1)
         url = stack.enter_context(server())
         game = Client.join(stack.enter_context(open_chain(with_ape=False)))
         room = Room(url, game.api(Forwarding))

@@ -9,12 +9,23 @@ from pathlib import Path
 
 import click
 
+_PROGRAM = str(Path(sys.executable).parent / "memebeasts")
+
+
+def deploy(folder: Path, **settings: object) -> None:
+    """A game on the lasting local chain, for `server` to find."""
+    file = folder / "settings.json"
+    file.write_text(json.dumps(settings))
+    command = [_PROGRAM, "deploy", "--settings", str(file)]
+    done = subprocess.run(command, check=False, capture_output=True, text=True)
+    if done.returncode:
+        raise click.ClickException(done.stderr)
+
 
 @contextmanager
 def server(*options: str) -> Iterator[str]:
     """Yields its address."""
-    command = [str(Path(sys.executable).parent / "memebeasts"), "serve", "--json", "--port", "0"]
-    command += options
+    command = [_PROGRAM, "serve", "--json", "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
             assert process.stdout is not None

@@ -8,52 +8,22 @@ import asyncio
 import json
 import random
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from urllib.parse import urlencode
 
 from eth_keys.datatypes import PrivateKey
 
-from bench.load.caller import RETRY_SECONDS, Caller, Json, TurnedDownError, persistently
+from bench.load.caller import Caller, Json, TurnedDownError
+from bench.load.reads import Following, Forecast
 from bench.load.stream import Room, Update
 
-_THROTTLE_SECONDS, _CROWDED_SECONDS = 0.75, 12
+_THROTTLE_SECONDS, _CROWDED_SECONDS, _UNTOLD_SECONDS = 0.75, 12, 5
 _HEALTH_SECONDS, _CROWDED_HEALTH_SECONDS = 15, 60
 _LOOKING_SECONDS = 1  # From picking a cell to pressing the button.
+_WAITING_SECONDS = 3  # After that, for a button that is not ready.
 _BROWSERS_CONNECTIONS = 6
 _CELLS = [(column, row) for column in range(8) for row in range(6)]
-
-
-class Following:
-    """The page's `follow`: one read at a time, and another if it was told to meanwhile."""
-
-    def __init__(
-        self,
-        tasks: asyncio.TaskGroup,
-        read: Callable[[], Awaitable[object]],
-        *,
-        is_wanted: bool = True,
-    ) -> None:
-        self.is_wanted = is_wanted
-        self._tasks, self._read = tasks, read
-        self._is_stale = self._is_reading = self.is_stopped = False
-
-    def again(self) -> None:
-        self._is_stale = True
-        if self.is_wanted and not (self._is_reading or self.is_stopped):
-            self._is_reading = True
-            self._tasks.create_task(self._catch_up())
-
-    async def _catch_up(self) -> None:
-        while self._is_stale and not self.is_stopped:
-            self._is_stale = False
-            with suppress(TurnedDownError):
-                await persistently(self._read_unless_stopped)
-        self._is_reading = False
-
-    async def _read_unless_stopped(self) -> None:
-        if not self.is_stopped:
-            await self._read()
 
 
 class Visitor(Caller):
@@ -101,9 +71,10 @@ class Visitor(Caller):
     async def check_health(self) -> None:
         await asyncio.sleep(self._dice.uniform(0, _HEALTH_SECONDS))
         while True:
+            is_spared = False
             with suppress(OSError):
-                await self.browser.fetch("/health")
-            await asyncio.sleep(_CROWDED_HEALTH_SECONDS if self._is_crowded() else _HEALTH_SECONDS)
+                is_spared = (await self.browser.fetch("/health"))[0] == 200 and self._is_crowded()
+            await asyncio.sleep(_CROWDED_HEALTH_SECONDS if is_spared else _HEALTH_SECONDS)
 
     async def play(self, until: float, every: float) -> None:
         """Picks a cell every so many seconds on average, however long the last move took."""
@@ -120,7 +91,7 @@ class Visitor(Caller):
 
     async def _place(self) -> None:
         """Opens the placement dialog, looks at its forecast, and presses."""
-        room, previews = self._room, asyncio.Queue[Json | None]()
+        room = self._room
         held = {card.get("id") for card in room.cells.values()}
         open_to = [c for c in _CELLS if room.cells.get(c, {}).get("owner") != self.address]
         hand = [card["id"] for card in self._cards if card["id"] not in held]
@@ -129,45 +100,41 @@ class Visitor(Caller):
         cell, card = self._dice.choice(open_to), self._dice.choice(hand)
         target = {"card": card, "column": cell[0], "row": cell[1]}
         path = f"/api/map/preview?{urlencode({'player': self.address} | target)}"
-        grounds: object = None
-
-        async def look() -> None:
-            try:
-                previews.put_nowait(json.loads(await self.ask("a preview", path)))
-            except TurnedDownError as refusal:
-                if refusal.is_passing:
-                    raise
-                previews.put_nowait(None)
+        forecast = Forecast(
+            self._tasks,
+            ask=lambda: self.ask("a preview", path),
+            grounds=lambda: room.grounds(self.address, cell),
+            occupant=lambda: room.cells.get(cell, {}).get("id"),
+            on_apart=lambda: self._refresh({"wholeMap"}),
+        )
 
         def draw() -> None:
-            nonlocal grounds
-            if forecast.is_wanted and grounds != (grounds := room.grounds(self.address, cell)):
-                forecast.again()
+            if forecast.draw():
                 self._tasks.create_task(self._load_pictures([room.cells.get(cell, {})]))
 
         async def read_hand() -> None:
             await self._read_cards()
-            if not forecast.is_wanted:
-                forecast.is_wanted = True
+            if not forecast.reader.is_wanted and self._draw is draw:
+                forecast.reader.is_wanted = True
                 draw()
 
-        forecast = Following(self._tasks, look, is_wanted=False)  # It needs the hand first.
-        with self._dialog(draw, Following(self._tasks, read_hand), forecast):
+        with self._dialog(draw, Following(self._tasks, read_hand), forecast.reader):
+            await asyncio.sleep(_LOOKING_SECONDS)
             try:
-                await asyncio.sleep(_LOOKING_SECONDS)
-                shown = await asyncio.wait_for(previews.get(), 2 * RETRY_SECONDS)
+                shown = await asyncio.wait_for(forecast.pressable(), _WAITING_SECONDS)
             except TimeoutError:
                 room.counts["busy"] += 1
                 return
-            forecast.is_stopped = True
-            while not previews.empty():
-                shown = previews.get_nowait()
             if shown is None:
                 room.counts["refused"] += 1
                 return
             move, season = shown["move"], shown["season"]
             seen = {"round": move["round"], "occupant": move["defender_card"], "season": season}
-            await self._press({"type": "place"} | target | seen)
+            forecast.reader.is_stopped = True
+            if not await self._press({"type": "place"} | target | seen):
+                forecast.reader.is_stopped = False  # The dialog stays, until its error is read.
+                forecast.reader.again()
+                await asyncio.sleep(_LOOKING_SECONDS)
 
     @contextmanager
     def _dialog(
@@ -188,8 +155,9 @@ class Visitor(Caller):
                 reader.is_stopped = True
                 self._following[topic].remove(reader)
 
-    async def _press(self, action: Json) -> None:
-        room = self._room
+    async def _press(self, action: Json) -> bool:
+        """Whether the move was made."""
+        room, outcome = self._room, {}
         room.pressed_at[self.address] = time.monotonic()
         try:
             outcome = await self.act(action)
@@ -198,9 +166,17 @@ class Visitor(Caller):
             room.counts["busy" if refusal.is_passing else "refused"] += 1
         if self._is_crowded():
             self._has_moved = "player" not in self._due
-            if not self._has_moved:
+            if self._has_moved:
+                later = asyncio.get_running_loop().call_later
+                later(_UNTOLD_SECONDS, self._read_all_unless_heard, self._heard_at)
+            else:
                 self._flush()
         else:
+            self._refresh({*self._following})
+        return outcome.get("state") == "done"
+
+    def _read_all_unless_heard(self, since: float) -> None:
+        if self._heard_at == since:
             self._refresh({*self._following})
 
     def _hear(self, chunk: bytes) -> None:
